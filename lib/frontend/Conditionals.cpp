@@ -1,0 +1,180 @@
+#include "frontend/Conditionals.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// Macros and operators that GCC and Clang do not both define.
+bool differsInDefinedness(StringRef name) {
+  return name.starts_with("__clang") || name == "__llvm__" ||
+         name.starts_with("__SANITIZE_") || name == "__has_feature" ||
+         name == "__has_extension" || name == "__has_warning" ||
+         name.starts_with("KMP_VERSION") || name.starts_with("_LIBGOMP") ||
+         name.starts_with("__GCC_IEC_559") || name.starts_with("__FLT128") ||
+         name.starts_with("__cpp_");
+}
+
+/// Those that both define, with different values.
+bool differsInValue(StringRef name) {
+  return name.starts_with("__GNUC_") || name == "__GNUG__" ||
+         name == "_OPENMP" || name == "__GXX_ABI_VERSION" ||
+         (name.starts_with("__has_") && !name.starts_with("__has_include"));
+}
+
+} // namespace
+
+class Conditionals::Watcher : public PPCallbacks {
+public:
+  Watcher(Conditionals &result, Preprocessor &preprocessor, bool sameCompiler)
+      : result(result), preprocessor(preprocessor),
+        sources(preprocessor.getSourceManager()), sameCompiler(sameCompiler) {}
+
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (preprocessor.isParsingIfOrElifDirective())
+      noteUse(name, /*value=*/true);
+  }
+  void Defined(const Token &name, const MacroDefinition &,
+               SourceRange) override {
+    noteUse(name, /*value=*/false);
+  }
+  void If(SourceLocation at, SourceRange condition,
+          ConditionValueKind) override {
+    noteCondition(condition);
+    open(at);
+  }
+  void Ifdef(SourceLocation at, const Token &name,
+             const MacroDefinition &) override {
+    noteUse(name, /*value=*/false);
+    open(at);
+  }
+  void Ifndef(SourceLocation at, const Token &name,
+              const MacroDefinition &definition) override {
+    Ifdef(at, name, definition);
+  }
+  void Elif(SourceLocation at, SourceRange condition, ConditionValueKind value,
+            SourceLocation) override {
+    if (value != CVK_NotEvaluated)
+      noteCondition(condition);
+    branch(at);
+  }
+  void Else(SourceLocation at, SourceLocation) override { branch(at); }
+  void Endif(SourceLocation at, SourceLocation) override {
+    if (stack.empty())
+      return;
+    Block block = std::move(stack.back());
+    stack.pop_back();
+    lastClosedDepends = block.dependsOnCompiler;
+    block.range.setEnd(at);
+    if (!sources.isInSystemHeader(at))
+      result.blocks.push_back(std::move(block));
+  }
+  void MacroDefined(const Token &name, const MacroDirective *) override {
+    if (insideDependentBlock() && !sources.isInSystemHeader(name.getLocation()))
+      result.dependentMacros.insert(name.getIdentifierInfo()->getName());
+  }
+  void MacroUndefined(const Token &name, const MacroDefinition &,
+                      const MacroDirective *directive) override {
+    MacroDefined(name, directive);
+  }
+  // Comes after the callback for the directive that ends the skipping.
+  void SourceRangeSkipped(SourceRange range, SourceLocation) override {
+    if (!lastClosedDepends && !insideDependentBlock())
+      return;
+    StringRef previous;
+    forEachRawToken(range, [&](const Token &token) {
+      const StringRef name =
+          token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
+      if (previous == "define" || previous == "undef")
+        result.dependentMacros.insert(name);
+      else if (token.is(tok::l_paren) && !previous.empty())
+        result.hiddenNames.insert(previous);
+      previous = name;
+    });
+  }
+
+private:
+  void forEachRawToken(SourceRange range,
+                       llvm::function_ref<void(const Token &)> visit) const {
+    const CharSourceRange chars = sources.getExpansionRange(range);
+    const auto [file, offset] = sources.getDecomposedLoc(chars.getBegin());
+    const StringRef text = sources.getBufferData(file);
+    Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(),
+                text.begin(), text.begin() + offset, text.end());
+    Token token;
+    while (!lexer.LexFromRawLexer(token) &&
+           !(chars.getEnd() < token.getLocation()))
+      visit(token);
+  }
+  void noteUse(const Token &token, bool value) {
+    const StringRef name = token.getIdentifierInfo()->getName();
+    conditionDepends |= differsInDefinedness(name) ||
+                        result.dependentMacros.contains(name) ||
+                        (value && differsInValue(name));
+  }
+  /// Finds the names that are undefined here, and so were never expanded.
+  void noteCondition(SourceRange condition) {
+    if (condition.isInvalid() || sources.isInSystemHeader(condition.getEnd()))
+      return;
+    forEachRawToken(condition, [&](const Token &token) {
+      conditionDepends |=
+          token.is(tok::raw_identifier) &&
+          (differsInDefinedness(token.getRawIdentifier()) ||
+           result.dependentMacros.contains(token.getRawIdentifier()));
+    });
+  }
+  void open(SourceLocation at) {
+    stack.push_back({{at, at}, {}, false});
+    branch(at);
+  }
+  void branch(SourceLocation at) {
+    const bool depends = std::exchange(conditionDepends, false);
+    lastClosedDepends = false;
+    if (stack.empty())
+      return;
+    stack.back().branches.push_back(at);
+    if (!sameCompiler && !sources.isInSystemHeader(at))
+      stack.back().dependsOnCompiler |= depends || insideDependentBlock();
+  }
+  bool insideDependentBlock() const {
+    return !stack.empty() && stack.back().dependsOnCompiler;
+  }
+
+  Conditionals &result;
+  Preprocessor &preprocessor;
+  const SourceManager &sources;
+  const bool sameCompiler;
+  std::vector<Block> stack;
+  bool conditionDepends = false, lastClosedDepends = false;
+};
+
+void Conditionals::watch(Preprocessor &preprocessor, bool sameCompiler) {
+  preprocessor.addPPCallbacks(
+      std::make_unique<Watcher>(*this, preprocessor, sameCompiler));
+}
+
+// The locations of one file are consecutive, so plain comparisons suffice.
+bool Conditionals::isBalanced(SourceRange range) const {
+  const auto inside = [&](SourceLocation at) {
+    return range.getBegin() < at && at < range.getEnd();
+  };
+  return llvm::all_of(blocks, [&](const Block &block) {
+    return inside(block.range.getEnd()) ? inside(block.range.getBegin())
+                                        : llvm::none_of(block.branches, inside);
+  });
+}
+
+bool Conditionals::dependsOnCompiler(SourceRange range) const {
+  return llvm::any_of(blocks, [&](const Block &block) {
+    return block.dependsOnCompiler &&
+           !(range.getEnd() < block.range.getBegin()) &&
+           !(block.range.getEnd() < range.getBegin());
+  });
+}
+
+} // namespace ie

@@ -1,0 +1,27 @@
+// One parsed translation unit: what every per-unit stage reads.
+#ifndef IE_FRONTEND_UNIT_H
+#define IE_FRONTEND_UNIT_H
+
+#include "frontend/Conditionals.h"
+#include "frontend/TokenLog.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace ie {
+
+struct Unit {
+  clang::ASTContext &ast;
+  clang::Preprocessor &preprocessor;
+  const TokenLog &tokens;
+  const Conditionals &conditionals;
+
+  const clang::SourceManager &sources() const { return ast.getSourceManager(); }
+};
+
+} // namespace ie
+
+#endif

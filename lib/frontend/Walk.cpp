@@ -1,0 +1,67 @@
+#include "frontend/Walk.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+struct FunctionCollector : RecursiveASTVisitor<FunctionCollector> {
+  static bool shouldVisitTemplateInstantiations() { return true; }
+  static bool shouldVisitImplicitCode() { return true; }
+  static bool TraverseTypeLoc(TypeLoc, bool = true) { return true; }
+
+  bool VisitFunctionDecl(FunctionDecl *function) {
+    if (function->doesThisDeclarationHaveABody() && function->getBody())
+      functions.insert(function);
+    return true;
+  }
+
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
+      functions;
+};
+
+} // namespace
+
+void forEachChild(const Stmt &parent,
+                  llvm::function_ref<void(const Stmt &)> visit) {
+  const auto visitIfAny = [&](const Stmt *child) {
+    if (child)
+      visit(*child);
+  };
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(&parent)) {
+    if (directive->hasAssociatedStmt() && !directive->isStandaloneDirective())
+      visitIfAny(directive->getRawStmt());
+  } else if (const auto *captured = dyn_cast<CapturedStmt>(&parent)) {
+    visitIfAny(captured->getCapturedStmt());
+  } else if (const auto *lambda = dyn_cast<LambdaExpr>(&parent)) {
+    llvm::for_each(lambda->capture_inits(), visitIfAny);
+  } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&parent)) {
+    visitIfAny(argument->getExpr());
+  } else if (const auto *member = dyn_cast<CXXDefaultInitExpr>(&parent)) {
+    visitIfAny(member->getExpr());
+  } else {
+    llvm::for_each(parent.children(), visitIfAny);
+  }
+}
+
+void forEachDescendant(const Stmt &root,
+                       llvm::function_ref<void(const Stmt &)> visit) {
+  llvm::SmallVector<const Stmt *, 32> pending = {&root};
+  while (!pending.empty()) {
+    const Stmt &next = *pending.pop_back_val();
+    visit(next);
+    const size_t siblings = pending.size();
+    forEachChild(next, [&](const Stmt &child) { pending.push_back(&child); });
+    std::reverse(pending.begin() + siblings, pending.end());
+  }
+}
+
+std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {
+  FunctionCollector collector;
+  collector.TraverseAST(ast);
+  return collector.functions.takeVector();
+}
+
+} // namespace ie

@@ -1,0 +1,31 @@
+// Traversals that, unlike Clang's own, see inside OpenMP directives.
+#ifndef IE_FRONTEND_WALK_H
+#define IE_FRONTEND_WALK_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+class Stmt;
+} // namespace clang
+
+namespace ie {
+
+/// Visits the children that run when `parent` does: a directive's body (not
+/// its clauses), default arguments, and a lambda's captures but not its body.
+void forEachChild(const clang::Stmt &parent,
+                  llvm::function_ref<void(const clang::Stmt &)> visit);
+
+/// Visits `root` and all below it, parents first.
+void forEachDescendant(const clang::Stmt &root,
+                       llvm::function_ref<void(const clang::Stmt &)> visit);
+
+/// Every function with a body, system headers included: template patterns and
+/// their instances, lambdas' call operators, and implicit members.
+std::vector<const clang::FunctionDecl *> definedFunctions(clang::ASTContext &);
+
+} // namespace ie
+
+#endif

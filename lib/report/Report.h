@@ -1,0 +1,36 @@
+// What ie tells the user about each loop.
+#ifndef IE_REPORT_REPORT_H
+#define IE_REPORT_REPORT_H
+
+#include "legality/Verdict.h"
+
+namespace ie {
+
+/// One way to reach a loop, from the outermost function inwards.
+struct CallPathReport {
+  struct Step {
+    std::string function;
+    Position position; ///< Of the call, or of the structure if there is one.
+    /// Such as "for" or "task"; empty for a plain call.
+    std::string structure;
+  };
+  std::vector<Step> steps;
+  bool hasOuterLoop = false, hasInvalidStructure = false;
+
+  enum class Index { Invariant, Written, Unknown };
+  Index index = Index::Unknown; ///< Between executions on this path.
+  Position writtenAt;
+};
+
+struct LoopReport {
+  Position position; ///< Of the pragma.
+  std::string function;
+  std::string source; ///< The pragma and its loop, as written.
+  LoopKind kind = LoopKind::None;
+  std::optional<Refusal> refusal; ///< None if the loop is rewritten.
+  std::vector<CallPathReport> paths;
+};
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,101 @@
+#include "Settings.h"
+#include <atomic>
+#include <cctype>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace ie {
+namespace {
+
+constexpr const char *strategyNames[] = {
+    "auto",    "executor", "original", "buffer",  "owner", "private",
+    "binning", "balance",  "prefetch", "replica", "stream"};
+constexpr size_t firstStrategyName = 2;
+
+Settings current;
+std::atomic<bool> isRead;
+
+const char *valueOf(const char *variable) {
+  const char *value = std::getenv(variable);
+  return value && *value ? value : nullptr;
+}
+
+/// The position of the variable's value in `names`; the first is the default.
+template <size_t count>
+size_t choose(const char *variable, const char *const (&names)[count]) {
+  const char *value = valueOf(variable);
+  if (!value)
+    return 0;
+  char valid[128];
+  int length = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (std::strcmp(value, names[i]) == 0)
+      return i;
+    length += std::snprintf(valid + length, sizeof valid - length, "%s%s",
+                            i ? ", " : "", names[i]);
+  }
+  std::fprintf(stderr, "ie: warning: ignoring %s=%s; valid values: %s\n",
+               variable, value, valid);
+  return 0;
+}
+
+size_t readMemoryLimit() {
+  const size_t quarterOfMemory =
+      size_t(sysconf(_SC_PHYS_PAGES)) / 4 * size_t(sysconf(_SC_PAGESIZE));
+  const char *value = valueOf("IE_MEMORY_LIMIT");
+  if (!value)
+    return quarterOfMemory;
+  char *end = nullptr;
+  const int programsErrno = errno;
+  const size_t number = std::strtoull(value, &end, 10);
+  errno = programsErrno;
+  const char *const units = "KMGT";
+  const char *unit = *end ? std::strchr(units, std::toupper(*end)) : nullptr;
+  const int shift = unit ? 10 * int(unit - units + 1) : 0;
+  if (std::isdigit(*value) && !end[unit ? 1 : 0] && number < SIZE_MAX >> shift)
+    return number << shift;
+  std::fprintf(
+      stderr,
+      "ie: warning: ignoring IE_MEMORY_LIMIT=%s; valid values: a whole "
+      "number of bytes, with K, M, G or T if wanted, such as 512M\n",
+      value);
+  return quarterOfMemory;
+}
+
+void read() {
+  const size_t strategy = choose("IE_STRATEGY", strategyNames);
+  if (strategy >= firstStrategyName) {
+    current.choice = Settings::Choice::Forced;
+    current.forced = Strategy(strategy - firstStrategyName);
+  } else {
+    current.choice = Settings::Choice(strategy);
+  }
+  current.callPath = CallPathMode(
+      choose("IE_CALL_PATH", {"auto", "flags", "valid", "invalid", "random"}));
+  current.deterministic = choose("IE_DETERMINISTIC", {"0", "1"}) == 1;
+  current.memoryLimit = readMemoryLimit();
+  if (const char *pattern = valueOf("IE_STATS"))
+    current.statistics = strdup(pattern);
+  isRead.store(true, std::memory_order_release);
+}
+
+} // namespace
+
+const char *nameOf(Strategy strategy) {
+  return strategy == Strategy::Ordered
+             ? "ordered"
+             : strategyNames[firstStrategyName + size_t(strategy)];
+}
+
+const Settings &settings() {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (!isRead.load(std::memory_order_acquire))
+    pthread_once(&once, read);
+  return current;
+}
+
+} // namespace ie

@@ -1,0 +1,33 @@
+"""Configures lit. Run it with `--param build=DIR`; the default is `build`."""
+
+import os
+import re
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+tests = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
+cache = (build / "CMakeCache.txt").read_text()
+llvm = Path(re.findall(r"^LLVM_DIR:\w+=(.*)$", cache, re.M)[0]).resolve()
+llvm_tools = next(p / "bin" for p in llvm.parents if (p / "bin/FileCheck").exists())
+
+config.name = "ie"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), str(llvm_tools), os.environ["PATH"]]
+)
+config.environment["OMP_NUM_THREADS"] = "2"
+config.environment["OMP_WAIT_POLICY"] = "passive"
+config.substitutions += [
+    ("%build", str(build)),
+    ("%root", str(tests.parent)),
+    ("%inputs", str(tests / "Inputs")),
+]
