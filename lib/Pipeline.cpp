@@ -4,7 +4,8 @@
 
 namespace ie {
 
-llvm::Expected<UnitResult> rewriteUnit(const Command &command) {
+llvm::Expected<UnitResult> rewriteUnit(const Command &command,
+                                       const RewriteOptions &) {
   UnitResult result;
   llvm::Error error = parse(command, {}, [&](const Unit &unit) {
     for (const Loop &loop : findLoops(unit)) {
@@ -20,5 +21,23 @@ llvm::Expected<UnitResult> rewriteUnit(const Command &command) {
     return error;
   return result;
 }
+
+llvm::Expected<std::vector<UnitResult>>
+rewriteUnits(llvm::ArrayRef<Command> commands, const RewriteOptions &options) {
+  std::vector<UnitResult> results;
+  for (const Command &command : commands)
+    if (llvm::Error error =
+            rewriteUnit(command, options).moveInto(results.emplace_back()))
+      return error;
+  return results;
+}
+
+class Program {};
+
+ProgramResult analyseProgram(llvm::ArrayRef<Command>, const ProgramOptions &) {
+  return {std::make_shared<Program>(), {}};
+}
+
+std::string drawCallGraph(const Program &) { return "digraph calls {}\n"; }
 
 } // namespace ie

@@ -1,0 +1,82 @@
+#include "summary/Database.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+#include <set>
+
+using namespace llvm;
+
+namespace ie {
+namespace {
+
+std::string absolute(StringRef base, StringRef path) {
+  SmallString<256> result = path;
+  sys::fs::make_absolute(base, result);
+  sys::path::remove_dots(result);
+  return result.str().str();
+}
+
+// Clang's own reader does not say which entry it dislikes.
+Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
+  DatabaseEntry entry;
+  std::string command;
+  json::Path::Root root("entry");
+  json::ObjectMapper fields(value, root);
+  if (!fields || !fields.map("directory", entry.directory) ||
+      !fields.map("file", entry.file) ||
+      !fields.mapOptional("arguments", entry.arguments) ||
+      !fields.mapOptional("command", command))
+    return root.getError();
+  if (entry.arguments.empty()) {
+    BumpPtrAllocator allocator;
+    StringSaver saver(allocator);
+    SmallVector<const char *> words;
+    cl::TokenizeGNUCommandLine(command, saver, words);
+    entry.arguments.assign(words.begin(), words.end());
+  }
+  if (entry.arguments.empty())
+    return createStringError("it has neither a command nor arguments");
+  entry.directory = absolute(base, entry.directory);
+  entry.file = absolute(entry.directory, entry.file);
+  return entry;
+}
+
+} // namespace
+
+Expected<std::vector<DatabaseEntry>> readDatabase(StringRef path) {
+  SmallString<256> file = path;
+  if (sys::path::extension(file) != ".json" || sys::fs::is_directory(file))
+    sys::path::append(file, "compile_commands.json");
+  const auto text = MemoryBuffer::getFile(file);
+  if (!text)
+    return createFileError(file, text.getError());
+  Expected<json::Value> document = json::parse((*text)->getBuffer());
+  if (!document)
+    return createFileError(file, document.takeError());
+  const json::Array *values = document->getAsArray();
+  if (!values)
+    return createFileError(file,
+                           createStringError("expected an array of entries"));
+
+  SmallString<256> base = sys::path::parent_path(file);
+  if (const std::error_code error = sys::fs::make_absolute(base))
+    return createFileError(file, error);
+  std::vector<DatabaseEntry> entries;
+  std::set<std::tuple<std::string, std::string, std::vector<std::string>>> seen;
+  for (const auto &[index, value] : enumerate(*values)) {
+    Expected<DatabaseEntry> entry = readEntry(value, base);
+    if (!entry)
+      return createStringError(formatv("'{0}': entry {1}: {2}: {3}", file,
+                                       index + 1, toString(entry.takeError()),
+                                       value));
+    if (seen.emplace(entry->directory, entry->file, entry->arguments).second)
+      entries.push_back(std::move(*entry));
+  }
+  return entries;
+}
+
+} // namespace ie

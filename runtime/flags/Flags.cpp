@@ -1,0 +1,127 @@
+// The call-path flags: a lock-free hash table of counters. It is initialised
+// statically and never freed, so constructors and destructors may use it.
+#include "Settings.h"
+#include <atomic>
+#include <cstdlib>
+#include <ie/flags.h>
+
+namespace ie {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+/// Wide enough that a counter which `longjmp` leaks never wraps.
+using Counter = std::atomic<uint64_t>;
+
+struct Flags {
+  Counter outerLoops, invalidStructures;
+  ie_u64 funcID;
+  Flags *next; ///< In its bucket. Fixed once the entry is published.
+};
+
+constexpr int bucketBits = 12;
+std::atomic<Flags *> buckets[1 << bucketBits];
+
+constexpr uint64_t goldenRatio = 0x9e3779b97f4a7c15;
+
+std::atomic<Flags *> &bucketOf(ie_u64 funcID) {
+  return buckets[funcID * goldenRatio >> (64 - bucketBits)];
+}
+
+Flags *findFrom(Flags *flags, ie_u64 funcID) {
+  while (flags && flags->funcID != funcID)
+    flags = flags->next;
+  return flags;
+}
+
+Flags *find(ie_u64 funcID) {
+  return findFrom(bucketOf(funcID).load(std::memory_order_acquire), funcID);
+}
+
+/// Null if memory has run out: the flag is then dropped.
+[[gnu::cold]] Flags *insert(ie_u64 funcID) {
+  auto *fresh = static_cast<Flags *>(std::calloc(1, sizeof(Flags)));
+  if (!fresh)
+    return nullptr;
+  fresh->funcID = funcID;
+  std::atomic<Flags *> &bucket = bucketOf(funcID);
+  while (!bucket.compare_exchange_weak(fresh->next, fresh)) {
+    if (Flags *rival = findFrom(fresh->next, funcID)) {
+      std::free(fresh);
+      return rival;
+    }
+  }
+  return fresh;
+}
+
+void set(ie_u64 funcID, Counter Flags::*counter) {
+  Flags *flags = find(funcID);
+  if (!flags)
+    flags = insert(funcID);
+  if (flags)
+    (flags->*counter).fetch_add(1, relaxed);
+}
+
+void unset(ie_u64 funcID, Counter Flags::*counter) {
+  Flags *flags = find(funcID);
+  if (!flags)
+    return;
+  // Guessing the usual count spares a load that would wait for the set.
+  uint64_t count = 1;
+  while (count &&
+         !(flags->*counter).compare_exchange_weak(count, count - 1, relaxed)) {
+  }
+}
+
+/// The threads of a team get different answers, as racing flags may give them.
+bool tossCoin() {
+  static std::atomic<uint64_t> state;
+  const uint64_t bits = state.fetch_add(goldenRatio, relaxed);
+  return (bits ^ bits >> 31) * goldenRatio >> 63 != 0;
+}
+
+} // namespace
+} // namespace ie
+
+using namespace ie;
+
+int ie_isCallPathValid(ie_u64 ie_funcID) {
+  switch (settings().callPath) {
+  case CallPathMode::Valid:
+    return 1;
+  case CallPathMode::Invalid:
+    return 0;
+  case CallPathMode::Random:
+    return tossCoin();
+  case CallPathMode::Auto:
+  case CallPathMode::Flags:
+    break;
+  }
+  const Flags *flags = find(ie_funcID);
+  return flags && flags->outerLoops.load(relaxed) &&
+         !flags->invalidStructures.load(relaxed);
+}
+
+int ie_hasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+  const Flags *flags = find(ie_funcID);
+  return flags && flags->invalidStructures.load(relaxed);
+}
+
+void ie_setHasOuterLoop(ie_u64 ie_funcID) {
+  set(ie_funcID, &Flags::outerLoops);
+}
+
+void ie_unsetHasOuterLoop(ie_u64 ie_funcID) {
+  unset(ie_funcID, &Flags::outerLoops);
+}
+
+void ie_setHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+  set(ie_funcID, &Flags::invalidStructures);
+}
+
+void ie_unsetHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+  unset(ie_funcID, &Flags::invalidStructures);
+}
+
+// The table's chains grow by themselves, so it needs no hint.
+void ie_setNumFuncsForDynamicCallPathFlags(ie_u64 /*ie_count*/) {}
