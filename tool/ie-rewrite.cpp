@@ -1,11 +1,271 @@
-#include "Pipeline.h"
+// ie-rewrite FILE...: the rewritten sources, or a report on their loops.
+#include "report/Formats.h"
+#include "rewrite/Options.h"
+#include "rewrite/Outputs.h"
+#include "rewrite/Stage.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+
+using namespace ie;
+using namespace llvm;
+
+namespace {
+
+/// Counts finished units on one line of a terminal, and clears it at the end.
+class ProgressLine {
+public:
+  ProgressLine(StringRef verb, size_t total)
+      : verb(verb), total(total), shown(total > 1 && errs().is_displayed()) {}
+  ProgressLine(const ProgressLine &) = delete;
+  ProgressLine &operator=(const ProgressLine &) = delete;
+  ~ProgressLine() { errs() << (shown ? clear : ""); }
+
+  void operator()(const Command &unit) {
+    if (shown)
+      errs() << clear << "[" << std::min(++done, total) << "/" << total << "] "
+             << verb << " " << sys::path::filename(unit.file);
+  }
+
+private:
+  static constexpr const char *clear = "\r\033[K";
+  StringRef verb;
+  size_t total, done = 0;
+  bool shown;
+};
+
+/// A directory stands for its JSON files: an MPI run writes one for each rank.
+Words statisticsFiles(const Options &options) {
+  Words files;
+  for (const std::string &path : options.statistics) {
+    std::error_code error;
+    for (sys::fs::directory_iterator entry(path, error), end;
+         !error && entry != end; entry.increment(error))
+      if (sys::path::extension(entry->path()) == ".json")
+        files.push_back(entry->path());
+    if (error)
+      files.push_back(path);
+  }
+  sort(files);
+  return files;
+}
+
+Expected<std::vector<SiteStatistics>> readStatistics(const Options &options) {
+  std::vector<SiteStatistics> all;
+  for (const std::string &file : statisticsFiles(options)) {
+    Expected<std::string> text = readFile(file);
+    if (!text)
+      return text.takeError();
+    auto sites = parseStatistics(*text);
+    if (!sites)
+      return createFileError(file, sites.takeError());
+    append_range(all, *sites);
+  }
+  return all;
+}
+
+/// A loop in a header is reported once, with the paths from every unit.
+std::vector<LoopReport> mergeLoops(ArrayRef<Input> inputs,
+                                   ArrayRef<UnitResult> results) {
+  std::vector<LoopReport> loops;
+  std::map<std::tuple<std::string, unsigned, unsigned>, size_t> seen;
+  const std::string here = currentDirectory();
+  for (const auto &[input, result] : zip(inputs, results)) {
+    const std::string &directory = input.invocation.directory;
+    for (LoopReport loop : result.loops) {
+      if (directory != here)
+        relocate(loop,
+                 [&](StringRef file) { return realPath(directory, file); });
+      const Position &at = loop.position;
+      const auto [first, isNew] = seen.try_emplace(
+          {realPath(here, at.file), at.line, at.column}, loops.size());
+      if (isNew)
+        loops.push_back(std::move(loop));
+      else
+        merge(loops[first->second], loop);
+    }
+  }
+  return loops;
+}
+
+std::string reportOn(Format format, ArrayRef<LoopReport> loops,
+                     ArrayRef<SiteStatistics> sites) {
+  std::string report;
+  raw_string_ostream out(report);
+  if (format == Format::Text)
+    writeText(out, loops);
+  else if (format == Format::Json)
+    writeJson(out, loops);
+  else
+    writeHtml(out, loops, sites);
+  return report;
+}
+
+/// The one source that goes to -o or to standard output.
+Expected<std::string> loneSource(const Options &options, const Input &input,
+                                 FileTexts edited) {
+  const auto source = edited.extract(input.realPath());
+  if (!edited.empty()) {
+    const std::string message =
+        edited.begin()->first + " is edited too; use --output-dir";
+    if (!options.output.empty())
+      return createStringError(message);
+    errs() << "ie-rewrite: warning: " << message << "\n";
+  }
+  return source ? source.mapped() : readFile(input.realPath());
+}
+
+/// The database's units are the whole program. Without one, several files
+/// still see each other.
+Expected<std::shared_ptr<const Program>> analyse(const Options &options,
+                                                 ArrayRef<Input> units) {
+  ProgressLine progress("analysed", units.size());
+  ProgramOptions settings;
+  settings.isWhole = !options.database.empty();
+  if (settings.isWhole)
+    settings.cacheDirectory = cacheDirectoryOf(options.database);
+  settings.jobs = options.jobs;
+  settings.progress = std::ref(progress);
+  const ProgramResult result = analyseProgram(commandsFor(units), settings);
+  if (!result.problems.empty())
+    return createStringError(join(result.problems, "\n"));
+  return result.program;
+}
+
+class Run {
+public:
+  Run(const Options &options, const Installation &installation)
+      : options(options) {
+    settings.runtimeIncludes = installation.includeDirectory();
+    settings.reportsPaths = options.report != Format::None;
+    settings.jobs = options.jobs;
+  }
+
+  Error run() {
+    if (Error error = readStatistics(options).moveInto(sites))
+      return error;
+    if (Error error = findInputs())
+      return error;
+    if (options.outputIsSource() && inputs.size() != 1)
+      return createStringError("one output cannot hold " +
+                               Twine(inputs.size()) +
+                               " files; use --output-dir or --report");
+    if (!options.database.empty() || inputs.size() > 1 ||
+        options.dumpsCallGraph)
+      if (Error error = analyse(options, units).moveInto(settings.program))
+        return error;
+
+    if (options.dumpsCallGraph)
+      outputs[reportFile()] = drawCallGraph(*settings.program);
+    if (!options.dumpsCallGraph || options.outputIsSource() ||
+        !options.outputDirectory.empty())
+      if (Error error = rewrite())
+        return error;
+
+    kept.merge(userFiles(units));
+    for (const std::string &file : statisticsFiles(options))
+      kept.insert(realPath(currentDirectory(), file));
+    return writeAll(outputs, kept);
+  }
+
+private:
+  std::string outputFile() const {
+    return options.output.empty() ? "-" : options.output;
+  }
+  std::string reportFile() const {
+    return options.outputIsSource() ? "-" : outputFile();
+  }
+
+  Error findInputs() {
+    Words files = options.files;
+    const bool hasDatabase = !options.database.empty();
+    if (hasDatabase) {
+      if (Error error =
+              readInputs(options.database, options.flags).moveInto(units))
+        return error;
+      if (files.empty())
+        for (const Input &unit : units)
+          files.push_back(unit.realPath());
+    }
+    if (Error error =
+            selectInputs(files, options.flags, hasDatabase ? &units : nullptr)
+                .moveInto(inputs))
+      return error;
+    if (!hasDatabase)
+      units = inputs;
+    return Error::success();
+  }
+
+  Error rewrite() {
+    ProgressLine progress("rewrote", inputs.size());
+    settings.progress = std::ref(progress);
+    auto results = rewriteUnits(commandsFor(inputs), settings);
+    if (!results)
+      return results.takeError();
+    for (const auto &[input, result] : zip(inputs, *results))
+      if (!result.verifierFailure.empty())
+        errs() << "ie-rewrite: warning: " << input.source.value
+               << " is left as written: " << result.verifierFailure << "\n";
+    if (options.report != Format::None)
+      outputs[reportFile()] =
+          reportOn(options.report, mergeLoops(inputs, *results), sites);
+
+    const FileTexts edited = editedFiles(*results);
+    for (const auto &[path, text] : edited)
+      kept.insert(path);
+    if (options.outputIsSource())
+      return loneSource(options, inputs.front(), edited)
+          .moveInto(outputs[outputFile()]);
+    if (options.outputDirectory.empty())
+      return Error::success();
+    Expected<FileTexts> tree = layOut(options.outputDirectory, inputs, edited);
+    if (tree)
+      outputs.merge(*tree);
+    return tree.takeError();
+  }
+
+  const Options &options;
+  RewriteOptions settings;
+  std::vector<SiteStatistics> sites;
+  std::vector<Input> units, inputs; ///< The program's, and those asked for.
+  FileTexts outputs;
+  std::set<std::string> kept;
+};
+
+Error execute(const Options &options, const Installation &installation) {
+  if (options.help)
+    return writeAll({{"-", rewriterHelp}}, {});
+  if (options.version)
+    return writeAll(
+        {{"-", "ie-rewrite " IE_VERSION " (Clang " LLVM_VERSION_STRING ")\n"}},
+        {});
+  if (options.cflags || options.libs) {
+    Words words;
+    if (options.cflags)
+      words.push_back("-I" + installation.includeDirectory());
+    if (options.libs)
+      words.insert(words.end(),
+                   {"-L" + installation.libraryDirectory(),
+                    "-Wl,-rpath," + installation.libraryDirectory(), "-lie"});
+    return writeAll({{"-", join(words, " ") + "\n"}}, {});
+  }
+  if (!options.stage.empty())
+    return stage(options.stage, options.flags, installation);
+  return Run(options, installation).run();
+}
+
+} // namespace
 
 int main(int argc, char **argv) {
-  auto result = ie::rewriteUnit({".", argv[1], {argv + 2, argv + argc}});
-  if (!result) {
-    llvm::errs() << toString(result.takeError()) << "\n";
+  const InitLLVM initialization(argc, argv);
+  setBugReportMsg("ie-rewrite crashed. Please report this, with the source.\n");
+  Expected<Options> options = parseOptions(argc, argv);
+  if (Error error = options ? execute(*options, Installation(argv[0]))
+                            : options.takeError()) {
+    errs() << "ie-rewrite: error: " << toString(std::move(error)) << "\n";
     return 1;
   }
-  for (const ie::LoopReport &loop : result->loops)
-    llvm::outs() << loop.position.line << " " << loop.function << "\n";
 }

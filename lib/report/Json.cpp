@@ -1,0 +1,73 @@
+#include "llvm/Support/JSON.h"
+#include "report/Formats.h"
+
+using namespace llvm;
+
+namespace ie {
+namespace {
+
+/// Sources and paths may be Latin-1, and JSON may not.
+void writeString(json::OStream &out, StringRef key, StringRef text) {
+  out.attribute(key, json::isUTF8(text) ? text.str() : json::fixUTF8(text));
+}
+
+void writePosition(json::OStream &out, const Position &position) {
+  writeString(out, "file", position.file);
+  out.attribute("line", position.line);
+  out.attribute("column", position.column);
+}
+
+void writePath(json::OStream &out, const CallPathReport &path) {
+  static constexpr const char *indexNames[] = {"invariant", "written",
+                                               "unknown"};
+  out.attribute("hasOuterLoop", path.hasOuterLoop);
+  out.attribute("hasInvalidStructure", path.hasInvalidStructure);
+  out.attribute("index", indexNames[static_cast<int>(path.index)]);
+  if (path.index == CallPathReport::Index::Written)
+    out.attributeObject("writtenAt",
+                        [&] { writePosition(out, path.writtenAt); });
+  out.attributeArray("steps", [&] {
+    for (const CallPathReport::Step &step : path.steps)
+      out.object([&] {
+        writeString(out, "function", step.function);
+        writePosition(out, step.position);
+        writeString(out, "structure", step.structure);
+      });
+  });
+}
+
+void writeLoop(json::OStream &out, const LoopReport &loop) {
+  writePosition(out, loop.position);
+  writeString(out, "function", loop.function);
+  out.attribute("kind", nameOf(loop.kind));
+  out.attribute("rewritten", !loop.refusal);
+  if (loop.refusal) {
+    const ReasonText text = textOf(loop.refusal->reason);
+    out.attribute("reason", text.name);
+    out.attribute("message", text.message);
+    writeString(out, "expression", loop.refusal->expression);
+    out.attribute("advice", text.advice);
+  } else {
+    out.attribute("reason", nullptr);
+  }
+  out.attributeArray("paths", [&] {
+    for (const CallPathReport &path : loop.paths)
+      out.object([&] { writePath(out, path); });
+  });
+}
+
+} // namespace
+
+void writeJson(raw_ostream &stream, ArrayRef<LoopReport> loops) {
+  json::OStream out(stream, /*IndentSize=*/2);
+  out.object([&] {
+    out.attribute("version", 1);
+    out.attributeArray("loops", [&] {
+      for (const LoopReport &loop : loops)
+        out.object([&] { writeLoop(out, loop); });
+    });
+  });
+  stream << "\n";
+}
+
+} // namespace ie

@@ -1,0 +1,46 @@
+#include "report/Formats.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace ie {
+namespace {
+
+bool isSamePath(const CallPathReport &a, const CallPathReport &b) {
+  using Step = CallPathReport::Step;
+  return std::equal(a.steps.begin(), a.steps.end(), b.steps.begin(),
+                    b.steps.end(), [](const Step &x, const Step &y) {
+                      return x.function == y.function &&
+                             describe(x.position) == describe(y.position);
+                    });
+}
+
+} // namespace
+
+void relocate(LoopReport &loop,
+              llvm::function_ref<std::string(llvm::StringRef)> rename) {
+  const auto move = [&](Position &position) {
+    if (!position.file.empty())
+      position.file = rename(position.file);
+  };
+  move(loop.position);
+  if (loop.refusal)
+    move(loop.refusal->position);
+  for (CallPathReport &path : loop.paths) {
+    move(path.writtenAt);
+    for (CallPathReport::Step &step : path.steps)
+      move(step.position);
+  }
+}
+
+void merge(LoopReport &loop, const LoopReport &other) {
+  if (loop.refusal && !other.refusal) {
+    loop.refusal.reset();
+    loop.kind = other.kind;
+  }
+  for (const CallPathReport &path : other.paths)
+    if (llvm::none_of(loop.paths, [&](const CallPathReport &known) {
+          return isSamePath(known, path);
+        }))
+      loop.paths.push_back(path);
+}
+
+} // namespace ie

@@ -1,0 +1,26 @@
+// What a program wrote to IE_STATS.
+#ifndef IE_REPORT_STATISTICS_H
+#define IE_REPORT_STATISTICS_H
+
+#include "llvm/Support/Error.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ie {
+
+/// One loop in one process.
+struct SiteStatistics {
+  std::string file; ///< As the compile command spelled it.
+  uint64_t line = 0;
+  std::string strategy, reason;
+  uint64_t original = 0, inspector = 0, executor = 0, misses = 0, peakBytes = 0;
+  double seconds = 0, savedSeconds = 0;
+};
+
+llvm::Expected<std::vector<SiteStatistics>>
+parseStatistics(llvm::StringRef text);
+
+} // namespace ie
+
+#endif

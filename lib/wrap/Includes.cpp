@@ -1,0 +1,96 @@
+#include "wrap/Includes.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <set>
+
+using namespace llvm;
+
+namespace ie {
+namespace {
+
+/// Every directive has the word `omp`, also one that macros put together.
+bool mentionsOmp(StringRef text) {
+  const auto extendsWord = [](char c) { return isAlnum(c) || c == '_'; };
+  for (size_t at = text.find("omp"); at != StringRef::npos;
+       at = text.find("omp", at + 1)) {
+    const StringRef after = text.substr(at + 3);
+    if ((at == 0 || !extendsWord(text[at - 1])) && !after.starts_with(".h") &&
+        (after.empty() || !extendsWord(after.front())))
+      return true;
+  }
+  return false;
+}
+
+class Scanner {
+public:
+  explicit Scanner(const Invocation &invocation) : invocation(invocation) {}
+
+  UserFiles scan(StringRef source) {
+    add(invocation.absolute(source));
+    for (const Argument &forced : invocation.all(Role::ForcedInclude))
+      include(forced.value, invocation.directory);
+    for (const Argument &macro : invocation.all(Role::Preprocessor))
+      found.mayUseOpenMP |= macro.option == "-D" && mentionsOmp(macro.value);
+    for (size_t next = 0; next < found.paths.size(); ++next)
+      read(std::string(found.paths[next]));
+    return found;
+  }
+
+private:
+  /// Pipes are left unread: their text is the compiler's.
+  void add(const std::string &path) {
+    sys::fs::file_status status;
+    if (!sys::fs::status(path, status) && sys::fs::is_regular_file(status) &&
+        seen.insert(status.getUniqueID()).second)
+      found.paths.push_back(path);
+  }
+
+  /// Takes every match, so that the order of the search cannot matter.
+  void include(StringRef name, StringRef beside) {
+    if (sys::path::is_absolute(name)) {
+      add(name.str());
+      return;
+    }
+    if (!beside.empty())
+      add((beside + "/" + name).str());
+    if (searched.insert(name.str()).second)
+      for (const Argument &directory : invocation.all(Role::UserDirectory))
+        add(invocation.absolute(directory.value) + "/" + name.str());
+  }
+
+  void read(const std::string &path) {
+    const auto buffer = MemoryBuffer::getFile(path);
+    if (!buffer)
+      return;
+    const StringRef text = (*buffer)->getBuffer();
+    found.mayUseOpenMP = found.mayUseOpenMP || mentionsOmp(text);
+    for (size_t at = text.find('#'); at != StringRef::npos;
+         at = text.find('#', at + 1)) {
+      StringRef rest = text.substr(at + 1).ltrim(" \t");
+      if (!rest.consume_front("include_next") && !rest.consume_front("include"))
+        continue;
+      rest = rest.ltrim(" \t");
+      if (rest.consume_front("\""))
+        include(rest.split('"').first, sys::path::parent_path(path));
+      else if (rest.consume_front("<"))
+        include(rest.split('>').first, "");
+      else if (text.slice(text.rfind('\n', at) + 1, at).trim().empty())
+        found.mayUseOpenMP = true; // A macro names the header.
+    }
+  }
+
+  const Invocation &invocation;
+  UserFiles found;
+  std::set<sys::fs::UniqueID> seen;
+  std::set<std::string> searched;
+};
+
+} // namespace
+
+UserFiles scanUserFiles(const Invocation &invocation, StringRef source) {
+  return Scanner(invocation).scan(source);
+}
+
+} // namespace ie

@@ -1,0 +1,135 @@
+#include "wrap/Mirror.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+namespace fs = sys::fs;
+
+namespace ie {
+namespace {
+
+/// Makes each directory on the way to `path` a real one under `root`. Through
+/// a link, `..` would lead out of the mirror.
+std::error_code openWayTo(StringRef path, const std::string &root) {
+  for (; !path.empty(); path = sys::path::parent_path(path)) {
+    SmallString<256> real;
+    if (fs::real_path(path, real) || !fs::is_directory(real))
+      continue;
+    if (const auto error = fs::create_directories(root + real))
+      return error;
+  }
+  return {};
+}
+
+/// Links whatever `path` has and its mirror lacks, and so on downwards.
+std::error_code linkEntries(const std::string &path, const std::string &root) {
+  std::error_code error;
+  for (fs::directory_iterator entry(root + path, error, false), end;
+       !error && entry != end; entry.increment(error))
+    if (fs::get_file_type(entry->path(), false) ==
+        fs::file_type::directory_file)
+      if (const auto failure =
+              linkEntries(entry->path().substr(root.size()), root))
+        return failure;
+
+  // An ancestor that may be entered but not listed has nothing to offer.
+  std::error_code unlisted;
+  for (fs::directory_iterator entry(path.empty() ? "/" : path, unlisted, false),
+       end;
+       !error && !unlisted && entry != end; entry.increment(unlisted)) {
+    std::string target = entry->path();
+    SmallString<256> real;
+    if (entry->type() == fs::file_type::symlink_file &&
+        !fs::real_path(target, real))
+      target = root + real.str().str();
+    error = fs::create_link(target, root + entry->path());
+    if (error == std::errc::file_exists)
+      error.clear();
+  }
+  return error;
+}
+
+} // namespace
+
+Mirror::~Mirror() {
+  if (!directory.empty())
+    (void)fs::remove_directories(directory);
+}
+
+Error Mirror::create(const Invocation &invocation) {
+  SmallString<256> path;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, path);
+  const std::string command =
+      invocation.directory + join(invocation.commandWithout({}), " ");
+  const std::string name =
+      invocation.absolute(path) + "/ie-wrap-" + utohexstr(xxh3_64bits(command));
+  for (unsigned attempt = 0;; ++attempt) {
+    const std::string candidate = name + "-" + utostr(attempt);
+    const std::error_code error = fs::create_directory(
+        candidate, /*IgnoreExisting=*/false, fs::owner_all);
+    if (!error)
+      directory = candidate;
+    if (error != std::errc::file_exists)
+      return error ? createFileError(candidate, error) : Error::success();
+  }
+}
+
+bool Mirror::hasRewrittenFiles() const { return fs::exists(root()); }
+
+Error Mirror::complete(const Invocation &invocation,
+                       ArrayRef<std::string> files, StringRef runtimeIncludes) {
+  std::vector<std::string> ways = files;
+  ways.push_back(invocation.directory);
+  for (const Argument &searched : invocation.all(Role::UserDirectory))
+    ways.push_back(invocation.absolute(searched.value));
+
+  SmallString<256> current;
+  std::error_code error = fs::real_path(invocation.directory, current);
+  for (const std::string &way : ways)
+    if (!error)
+      error = openWayTo(way, root());
+  if (!error)
+    error = linkEntries("", root());
+  if (!error)
+    error = fs::create_link(root() + current, scratch("current"));
+  // The runtime's neighbours in its prefix must not hide the user's headers.
+  if (!error)
+    error = fs::create_directory(scratch("include"));
+  if (!error)
+    error = fs::create_link(runtimeIncludes + "/ie", scratch("include/ie"));
+  return error ? createFileError(directory, error) : Error::success();
+}
+
+/// Relative and absolute paths get different prefixes, to be told apart again.
+std::string Mirror::mirrored(StringRef path) const {
+  return (sys::path::is_absolute(path) ? root() : scratch("current/")) +
+         path.str();
+}
+
+Words Mirror::redirect(const Invocation &invocation,
+                       StringRef runtimeIncludes) const {
+  Invocation redirected = invocation;
+  Words added = {"-isystem", scratch("include"),
+                 "-ffile-prefix-map=" + scratch("include=") +
+                     runtimeIncludes.str(),
+                 "-ffile-prefix-map=" + mirrored("") + "=",
+                 "-ffile-prefix-map=" + root() + "="};
+  for (Argument &argument : redirected.arguments) {
+    const std::string path = mirrored(argument.value);
+    if (argument.role == Role::Source && fs::is_regular_file(path))
+      argument.words = {path};
+    else if ((argument.role == Role::UserDirectory ||
+              argument.role == Role::ForcedInclude) &&
+             fs::exists(path))
+      argument.words = {argument.option, path};
+    else if (argument.role == Role::PrefixMap) // Maps do not compose.
+      added.push_back(argument.option + path);
+  }
+  Words command = redirected.commandWithout(Role::Dependencies);
+  append_range(command, added);
+  return command;
+}
+
+} // namespace ie

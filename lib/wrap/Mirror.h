@@ -1,0 +1,51 @@
+// GCC has no virtual file system, so the compiler reads rewritten files from a
+// temporary mirror of the real one, in which all else is a symbolic link. Every
+// #include then finds what it would have found, and options map the names back.
+#ifndef IE_WRAP_MIRROR_H
+#define IE_WRAP_MIRROR_H
+
+#include "wrap/Invocation.h"
+#include "llvm/Support/Error.h"
+
+namespace ie {
+
+class Mirror {
+public:
+  /// What ie-rewrite leaves in the temporary directory: each rewritten file at
+  /// its real path under the root, and UnitResult::reliesOn, one a line.
+  static constexpr const char *rootName = "root", *reliesOnName = "relies-on";
+
+  Mirror() = default;
+  Mirror(const Mirror &) = delete;
+  Mirror &operator=(const Mirror &) = delete;
+  ~Mirror();
+
+  /// Makes the temporary directory. One command gets one name, so that what
+  /// records it (LTO, sanitizers, ccache) sees the same in each build.
+  llvm::Error create(const Invocation &invocation);
+
+  /// A file beside the mirror, removed with it.
+  std::string scratch(llvm::StringRef name) const {
+    return directory + "/" + name.str();
+  }
+  std::string root() const { return scratch(rootName); }
+  bool hasRewrittenFiles() const;
+
+  /// Adds the links. `files` are the user's files that the compiler will read.
+  llvm::Error complete(const Invocation &invocation,
+                       llvm::ArrayRef<std::string> files,
+                       llvm::StringRef runtimeIncludes);
+
+  /// The command that reads from the mirror. It writes no dependency file.
+  Words redirect(const Invocation &invocation,
+                 llvm::StringRef runtimeIncludes) const;
+
+private:
+  std::string mirrored(llvm::StringRef path) const;
+
+  std::string directory;
+};
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,40 @@
+// The units that ie-rewrite is asked about.
+#ifndef IE_TOOL_REWRITE_INPUTS_H
+#define IE_TOOL_REWRITE_INPUTS_H
+
+#include "frontend/Parse.h"
+#include "wrap/Invocation.h"
+
+namespace ie {
+
+std::string currentDirectory();
+/// With every link resolved, as far as the path exists.
+std::string realPath(llvm::StringRef directory, llvm::StringRef path);
+
+/// A source, with the command that compiles it.
+struct Input {
+  Invocation invocation;
+  Argument source;
+
+  std::string realPath() const {
+    return ie::realPath(invocation.directory, source.value);
+  }
+};
+
+std::vector<Input> inputsOf(const Invocation &invocation);
+
+/// The C and C++ units of a compilation database, each with `flags` added.
+llvm::Expected<std::vector<Input>> readInputs(llvm::StringRef database,
+                                              const Words &flags);
+
+/// The input for each file: its first in `database`, or if there is no database
+/// one with `flags` alone.
+llvm::Expected<std::vector<Input>>
+selectInputs(llvm::ArrayRef<std::string> files, const Words &flags,
+             const std::vector<Input> *database);
+
+std::vector<Command> commandsFor(llvm::ArrayRef<Input> inputs);
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,128 @@
+#include "rewrite/Options.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <getopt.h>
+
+using namespace llvm;
+
+namespace ie {
+
+const char *const rewriterHelp =
+    R"(usage: ie-rewrite FILE... [OPTIONS] [-- COMPILER-FLAGS]
+
+Gives irregular OpenMP loops inspectors and executors, and prints the rewritten
+source or a report. It never edits in place. To build a program, use ie-wrap.
+
+  -p DIR               take flags and the whole program from the
+                       compile_commands.json in DIR; with no FILE, all its files
+  -o FILE              write the source or the report to FILE
+  --output-dir DIR     write the sources and their headers under DIR
+  --report=FORMAT      report on each parallel loop: text, json or html
+  --stats PATH         add to the HTML report what IE_STATS recorded in a file,
+                       or in the .json files of a directory; may be repeated
+  --dump-call-graph    print the call graph with its flags, as DOT
+  -j N                 work on N files at once (default: one on each core)
+  --cflags, --libs     print what rewritten code needs to compile, or to link
+  --version, --help
+
+  ie-rewrite kernel.c --report=text -- -Iinclude
+  ie-rewrite -p build --report=html --stats stats.json -o report.html
+)";
+
+namespace {
+
+// LLVM's parser would also accept the thousands of options that libLLVM has.
+constexpr const char *shortOptions = "-:p:o:j:h";
+constexpr option longOptions[] = {
+    {"output-dir", required_argument, nullptr, 'D'},
+    {"report", required_argument, nullptr, 'R'},
+    {"stats", required_argument, nullptr, 'S'},
+    {"stage", required_argument, nullptr, 'W'},
+    {"dump-call-graph", no_argument, nullptr, 'G'},
+    {"cflags", no_argument, nullptr, 'C'},
+    {"libs", no_argument, nullptr, 'L'},
+    {"version", no_argument, nullptr, 'V'},
+    {"help", no_argument, nullptr, 'h'},
+    {}};
+
+/// Takes one result of getopt, which it found in `word`.
+Error apply(Options &options, int key, StringRef word,
+            const std::string &value) {
+  switch (key) {
+    // clang-format off
+  case 1: options.files.push_back(value); break;
+  case 'p': options.database = value; break;
+  case 'o': options.output = value; break;
+  case 'D': options.outputDirectory = value; break;
+  case 'S': options.statistics.push_back(value); break;
+  case 'W': options.stage = value; break;
+  case 'G': options.dumpsCallGraph = true; break;
+  case 'C': options.cflags = true; break;
+  case 'L': options.libs = true; break;
+  case 'V': options.version = true; break;
+  case 'h': options.help = true; break;
+  // clang-format on
+  case 'j':
+    if (StringRef(value).getAsInteger(10, options.jobs))
+      return createStringError("-j takes a number, not '" + value + "'");
+    break;
+  case 'R':
+    options.report = StringSwitch<Format>(value)
+                         .Case("text", Format::Text)
+                         .Case("json", Format::Json)
+                         .Case("html", Format::Html)
+                         .Default(Format::None);
+    if (options.report == Format::None)
+      return createStringError("--report takes text, json or html, not '" +
+                               value + "'");
+    break;
+  case ':':
+    return createStringError("'" + word + "' needs a value");
+  default:
+    return createStringError("unknown option '" + word +
+                             "'; compiler flags go after '--'");
+  }
+  return Error::success();
+}
+
+Error checkUsage(const Options &options) {
+  if (options.cflags || options.libs || options.help || options.version ||
+      (!options.stage.empty() && !options.flags.empty()))
+    return Error::success();
+  if (options.files.empty() && options.database.empty())
+    return createStringError("no input file; see --help");
+  if (!options.output.empty() && !options.outputDirectory.empty() &&
+      (options.report == Format::None || options.outputIsSource()))
+    return createStringError("-o and --output-dir exclude each other");
+  if (options.dumpsCallGraph && options.report != Format::None)
+    return createStringError(
+        "--report and --dump-call-graph exclude each other");
+  if (!options.statistics.empty() && options.report != Format::Html)
+    return createStringError("--stats needs --report=html");
+  return Error::success();
+}
+
+} // namespace
+
+bool Options::outputIsSource() const {
+  if (report == Format::None && !dumpsCallGraph)
+    return outputDirectory.empty();
+  return Invocation({"cc", "./" + output}, "/").has(Role::Source);
+}
+
+Expected<Options> parseOptions(int argc, char **argv) {
+  Options options;
+  while (optind < argc) {
+    const StringRef word = argv[optind];
+    const int key = getopt_long(argc, argv, shortOptions, longOptions, nullptr);
+    if (key == -1)
+      break;
+    if (Error error = apply(options, key, word, optarg ? optarg : ""))
+      return error;
+  }
+  options.flags.assign(argv + optind, argv + argc);
+  if (Error error = checkUsage(options))
+    return error;
+  return options;
+}
+
+} // namespace ie

@@ -1,0 +1,30 @@
+// The files that ie-rewrite writes: all of them or none, and never an input.
+#ifndef IE_TOOL_REWRITE_OUTPUTS_H
+#define IE_TOOL_REWRITE_OUTPUTS_H
+
+#include "Pipeline.h"
+#include "rewrite/Inputs.h"
+
+namespace ie {
+
+llvm::Expected<std::string> readFile(llvm::StringRef path);
+
+/// The edited files of all units, by their real paths.
+FileTexts editedFiles(llvm::ArrayRef<UnitResult> results);
+
+/// The real paths of the sources and of the user's headers.
+std::set<std::string> userFiles(llvm::ArrayRef<Input> inputs);
+
+/// A tree to compile instead of the user's: the sources, the edited headers,
+/// and the other headers between them, from their common ancestor down.
+llvm::Expected<FileTexts> layOut(llvm::StringRef directory,
+                                 llvm::ArrayRef<Input> inputs,
+                                 const FileTexts &edited);
+
+/// Creates missing directories. "-" is standard output. Writing over a file in
+/// `kept`, which holds real paths, is an error.
+llvm::Error writeAll(const FileTexts &files, const std::set<std::string> &kept);
+
+} // namespace ie
+
+#endif
