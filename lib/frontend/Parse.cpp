@@ -1,11 +1,12 @@
 #include "frontend/Parse.h"
+#include "frontend/Dialect.h"
 #include "frontend/Unit.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
@@ -13,10 +14,57 @@ using namespace clang;
 namespace ie {
 namespace {
 
+bool isInGccIntrinsics(const SourceManager &sources, SourceLocation location) {
+  return location.isValid() && sources.isInSystemHeader(location) &&
+         isGccIntrinsicsHeader(sources.getPresumedLoc(location).getFilename());
+}
+
+/// Keeps the errors that matter. Those about options count only if nothing was
+/// parsed. No other is passed over, since Clang drops what it cannot read.
+class ErrorLog : public DiagnosticConsumer {
+public:
+  std::vector<std::string> aboutOptions, aboutSource;
+
+private:
+  static constexpr size_t limit = 20;
+
+  void BeginSourceFile(const LangOptions &, const Preprocessor *) override {
+    parsing = true;
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level,
+                        const Diagnostic &diagnostic) override {
+    std::vector<std::string> &errors = parsing ? aboutSource : aboutOptions;
+    if (level < DiagnosticsEngine::Error || errors.size() == limit)
+      return;
+    llvm::SmallString<128> line;
+    if (const SourceLocation at = diagnostic.getLocation(); at.isValid()) {
+      const SourceManager &sources = diagnostic.getSourceManager();
+      if (level == DiagnosticsEngine::Error && isInGccIntrinsics(sources, at))
+        return;
+      line = sources.getFileLoc(at).printToString(sources) + ": ";
+    }
+    line += "error: ";
+    diagnostic.FormatDiagnostic(line);
+    errors.emplace_back(line);
+  }
+
+  bool parsing = false;
+};
+
+/// An intrinsic with no body is an unknown function to the analysis.
+class IntrinsicsSkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *function) override {
+    return isInGccIntrinsics(function->getASTContext().getSourceManager(),
+                             function->getLocation());
+  }
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(bool sameCompiler, llvm::function_ref<void(const Unit &)> use)
-      : sameCompiler(sameCompiler), use(use) {}
+  ParseAction(bool sameCompiler, bool isExpanded,
+              llvm::function_ref<void(const Unit &)> use)
+      : sameCompiler(sameCompiler), isExpanded(isExpanded), use(use) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
@@ -24,17 +72,17 @@ private:
     compiler.getPreprocessor().setTokenWatcher(
         [this](const Token &token) { tokens.append(token); });
     conditionals.watch(compiler.getPreprocessor(), sameCompiler);
-    return std::make_unique<ASTConsumer>();
+    compiler.getFrontendOpts().SkipFunctionBodies = isExpanded;
+    return std::make_unique<IntrinsicsSkipper>();
   }
 
   void EndSourceFileAction() override {
     CompilerInstance &compiler = getCompilerInstance();
-    if (!compiler.getDiagnostics().hasErrorOccurred())
-      use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
-           conditionals});
+    use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
+         conditionals});
   }
 
-  const bool sameCompiler;
+  const bool sameCompiler, isExpanded;
   const llvm::function_ref<void(const Unit &)> use;
   TokenLog tokens;
   Conditionals conditionals;
@@ -49,27 +97,53 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
   const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::createPhysicalFileSystem());
   disk->pushOverlay(memory);
-  disk->setCurrentWorkingDirectory(command.directory);
+  if (const auto error = disk->setCurrentWorkingDirectory(command.directory))
+    return llvm::createFileError(command.directory, error);
   for (const auto &[path, text] : overlay)
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
-  const auto files =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
+  const auto source = disk->getBufferForFile(command.file);
+  if (!source)
+    return llvm::createFileError(command.file, source.getError());
+
+  // Clang reads expanded text with replacements, and `use` sees it as it was.
+  const StringRef text = (*source)->getBuffer();
+  const std::vector<std::string> macros = macrosForExpandedHeaders(text);
+  std::string expanded;
+  if (!macros.empty()) {
+    expanded = withoutGccBuiltins(text);
+    const auto top = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    disk->pushOverlay(top);
+    top->addFile(command.file, 0, llvm::MemoryBuffer::getMemBuffer(expanded));
+  }
 
   std::vector<std::string> arguments = {IE_CLANG, "-fsyntax-only", "-fopenmp",
-                                        "-w", "-fno-caret-diagnostics"};
-  llvm::append_range(arguments, command.flags);
+                                        "-Wno-everything",
+                                        "-fno-caret-diagnostics"};
+  llvm::append_range(arguments, macros);
+  llvm::append_range(arguments, optionsForClang(command));
   arguments.push_back(command.file);
 
-  std::string diagnostics;
-  llvm::raw_string_ostream stream(diagnostics);
-  TextDiagnosticPrinter printer(stream, new DiagnosticOptions);
+  ErrorLog log;
+  bool used = false;
+  const auto useIfRight = [&](const Unit &unit) {
+    std::copy_n(text.begin(), expanded.size(), expanded.begin());
+    used = log.aboutSource.empty();
+    if (used)
+      use(unit);
+  };
+  const auto files =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
   tooling::ToolInvocation invocation(
-      arguments, std::make_unique<ParseAction>(command.sameCompiler, use),
+      arguments,
+      std::make_unique<ParseAction>(command.sameCompiler, !macros.empty(),
+                                    useIfRight),
       files.get());
-  invocation.setDiagnosticConsumer(&printer);
-  if (invocation.run())
+  invocation.setDiagnosticConsumer(&log);
+  invocation.run();
+  if (used)
     return llvm::Error::success();
-  return llvm::createStringError(StringRef(diagnostics).rtrim());
+  return llvm::createStringError(llvm::join(
+      log.aboutSource.empty() ? log.aboutOptions : log.aboutSource, "\n"));
 }
 
 } // namespace ie

@@ -189,21 +189,18 @@ private:
   Mirror mirror;
 };
 
-bool isInput(const Argument &argument) {
-  return is_contained({Role::Source, Role::Header, Role::OtherInput},
-                      argument.role);
-}
-
 /// `cc -c a.c b.c` is two compilations.
 std::vector<Invocation> splitByOutput(const Invocation &whole) {
   if (!whole.has(Role::NoLink) || whole.has(Role::Output))
     return {whole};
   std::vector<Invocation> parts;
-  for (const Argument &input : make_filter_range(whole.arguments, isInput)) {
+  for (const Argument &input : whole.arguments) {
+    if (!input.isInput())
+      continue;
     Invocation &part = parts.emplace_back(whole);
     part.arguments.clear();
     for (const Argument &argument : whole.arguments)
-      if (&argument == &input || !isInput(argument))
+      if (&argument == &input || !argument.isInput())
         part.arguments.push_back(argument);
   }
   return parts;

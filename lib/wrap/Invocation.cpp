@@ -225,8 +225,8 @@ bool Invocation::has(StringRef option) const {
 
 bool Invocation::enablesOpenMP() const {
   for (const Argument &argument : reverse(arguments))
-    if (StringRef(argument.option).contains("-openmp") ||
-        StringRef(argument.option).starts_with("-fopenmp"))
+    if (StringRef(argument.option).contains("openmp") &&
+        argument.option[1] == 'f')
       return argument.option != "-fno-openmp";
   return false;
 }
@@ -249,6 +249,30 @@ bool Invocation::targetsHost() const {
   return !has("-m32") && !has("-mx32") && target.contains("linux") &&
          target.split('-').first ==
              StringRef(LLVM_HOST_TRIPLE).split('-').first;
+}
+
+Invocation Invocation::preprocessingAgain() const {
+  const auto isPreprocessed = [](const Argument &input) {
+    return StringRef(input.language).ends_with("cpp-output");
+  };
+  Invocation result = *this;
+  if (!all_of(all(Role::Source), isPreprocessed))
+    return result;
+  erase_if(result.arguments, [](const Argument &argument) {
+    return is_contained(
+        {Role::Language, Role::Preprocessor, Role::ForcedInclude},
+        argument.role);
+  });
+  for (Argument &input : result.arguments) {
+    if (isPreprocessed(input))
+      input.language = input.language == "cpp-output" ? "c" : "c++";
+    if (input.isInput())
+      input.words = {"-x", input.language.empty() ? "none" : input.language,
+                     input.value};
+  }
+  result.arguments.push_back(
+      {Role::Preprocessor, {"-Ulinux", "-Uunix"}, "", ""});
+  return result;
 }
 
 std::string Invocation::absolute(StringRef path) const {

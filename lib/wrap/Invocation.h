@@ -36,7 +36,12 @@ struct Argument {
   Words words;        ///< As written: one word, or an option and its value.
   std::string option; ///< As the table of options spells it.
   std::string value;  ///< Of the option, or the name of the input.
-  std::string language = {}; ///< Of a source, as -x names it.
+  std::string language = {}; ///< Of an input, as -x names it.
+
+  bool isInput() const {
+    return role == Role::Source || role == Role::Header ||
+           role == Role::OtherInput;
+  }
 };
 
 struct Invocation {
@@ -61,6 +66,10 @@ struct Invocation {
   bool links() const;
   /// False if the code is for a machine that our runtime was not built for.
   bool targetsHost() const;
+
+  /// If every source is preprocessed, the same command with the preprocessor
+  /// turned on again, as rewritten text needs, and no macro to expand twice.
+  Invocation preprocessingAgain() const;
 
   std::string absolute(llvm::StringRef path) const;
   /// The arguments that have none of these roles.

@@ -110,7 +110,7 @@ std::string Mirror::mirrored(StringRef path) const {
 
 Words Mirror::redirect(const Invocation &invocation,
                        StringRef runtimeIncludes) const {
-  Invocation redirected = invocation;
+  Invocation redirected = invocation.preprocessingAgain();
   Words added = {"-isystem", scratch("include"),
                  "-ffile-prefix-map=" + scratch("include=") +
                      runtimeIncludes.str(),
@@ -119,7 +119,7 @@ Words Mirror::redirect(const Invocation &invocation,
   for (Argument &argument : redirected.arguments) {
     const std::string path = mirrored(argument.value);
     if (argument.role == Role::Source && fs::is_regular_file(path))
-      argument.words = {path};
+      argument.words.back() = path;
     else if ((argument.role == Role::UserDirectory ||
               argument.role == Role::ForcedInclude) &&
              fs::exists(path))

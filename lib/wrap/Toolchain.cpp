@@ -108,8 +108,7 @@ Toolchain toolchainOf(const Invocation &invocation, StringRef language) {
       if (StringRef(argument.words.front()).starts_with(prefix))
         append_range(question, argument.words);
   question.insert(question.end(),
-                  {"-E", "-dM", "-v", "-x",
-                   language.starts_with("c++") ? "c++" : "c", "/dev/null"});
+                  {"-E", "-dM", "-v", "-x", language.str(), "/dev/null"});
 
   static std::mutex mutex;
   static std::map<Words, Toolchain> answers;
@@ -123,18 +122,20 @@ Toolchain toolchainOf(const Invocation &invocation, StringRef language) {
 } // namespace
 
 Command commandFor(const Invocation &invocation, const Argument &source) {
-  const Toolchain toolchain = toolchainOf(invocation, source.language);
+  const char *language =
+      StringRef(source.language).starts_with("c++") ? "c++" : "c";
+  const Toolchain toolchain = toolchainOf(invocation, language);
   Command command = {invocation.directory, source.value, toolchain.before,
                      toolchain.isOurClang};
   append_range(command.flags,
-               invocation.wordsWithout(
+               invocation.preprocessingAgain().wordsWithout(
                    {Role::Source, Role::Header, Role::OtherInput, Role::Output,
                     Role::Language, Role::NoLink, Role::NoCode,
                     Role::Dependencies, Role::Linker, Role::Static}));
   append_range(command.flags, toolchain.after);
   if (!invocation.enablesOpenMP())
     command.flags.emplace_back("-fno-openmp");
-  command.flags.insert(command.flags.end(), {"-x", source.language});
+  command.flags.insert(command.flags.end(), {"-x", language});
   return command;
 }
 
