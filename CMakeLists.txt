@@ -1,24 +1,36 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(ie VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Inspector-executor optimizer for C and C++ OpenMP programs")
 
-if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
 endif()
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The tools find their neighbours, so no generator may add a folder to these.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
 option(IE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${IE_WERROR}>:-Werror>)
 
 set(IE_LLVM_VERSION 19 CACHE STRING "Major version of LLVM and Clang")
-find_package(LLVM REQUIRED CONFIG PATHS /usr/lib/llvm-${IE_LLVM_VERSION}
-  NO_DEFAULT_PATH)
+# Several versions may be installed. Elsewhere than here, set LLVM_DIR.
+find_package(LLVM REQUIRED CONFIG NO_DEFAULT_PATH PATHS
+  /usr/lib/llvm-${IE_LLVM_VERSION} /usr/lib/llvm${IE_LLVM_VERSION}
+  /usr/lib64/llvm${IE_LLVM_VERSION})
 
 add_subdirectory(runtime)
 add_subdirectory(lib)
 add_subdirectory(tool)
+
+# A project that fetches ie and has no build type still gets a fast runtime.
+target_compile_options(ieRuntimeObjects PRIVATE $<$<CONFIG:>:-O3>)
+add_library(ie::runtime ALIAS ieRuntime)
+set_property(GLOBAL PROPERTY IE_WRAP ${PROJECT_BINARY_DIR}/bin/ie-wrap)
+include(cmake/ieOptimize.cmake)
+include(cmake/Install.cmake)
