@@ -19,7 +19,7 @@ When running the program:
   IE_DETERMINISTIC=1    the same bits at any number of threads
   IE_MEMORY_LIMIT=SIZE  a cap on plans and buffers, such as 512M
 
-`ie-rewrite --report=text` says which loops are rewritten, and why others are not.
+`ie-rewrite --report=text` says which loops are rewritten, or why not.
 )";
 
 int main(int argc, char **argv) {

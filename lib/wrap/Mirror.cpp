@@ -127,6 +127,9 @@ Words Mirror::redirect(const Invocation &invocation,
     else if (argument.role == Role::PrefixMap) // Maps do not compose.
       added.push_back(argument.option + path);
   }
+  // A prefix map would make Clang tidy the dots out of __FILE__.
+  if (fs::exists(scratch(sameCompilerName)) && !invocation.has(Role::PrefixMap))
+    added.emplace_back("-fno-file-reproducible");
   Words command = redirected.commandWithout(Role::Dependencies);
   append_range(command, added);
   return command;

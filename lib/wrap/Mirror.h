@@ -12,8 +12,10 @@ namespace ie {
 class Mirror {
 public:
   /// What ie-rewrite leaves in the temporary directory: each rewritten file at
-  /// its real path under the root, and UnitResult::reliesOn, one a line.
-  static constexpr const char *rootName = "root", *reliesOnName = "relies-on";
+  /// its real path under the root; UnitResult::reliesOn, one a line; and an
+  /// empty file if Command::sameCompiler.
+  static constexpr const char *rootName = "root", *reliesOnName = "relies-on",
+                              *sameCompilerName = "same-compiler";
 
   Mirror() = default;
   Mirror(const Mirror &) = delete;

@@ -21,7 +21,7 @@ Expected<Input> inputAlone(const std::string &file, const Words &flags) {
     return createStringError(
         file + ": not named like a C or C++ source; give its language after "
                "'--', as in '-- -x c++'");
-  return Input{invocation, source};
+  return Input{invocation, source, /*compilerIsKnown=*/false};
 }
 
 } // namespace
@@ -101,8 +101,10 @@ Expected<std::vector<Input>> selectInputs(ArrayRef<std::string> files,
 
 std::vector<Command> commandsFor(ArrayRef<Input> inputs) {
   std::vector<Command> commands;
-  for (const Input &input : inputs)
+  for (const Input &input : inputs) {
     commands.push_back(commandFor(input.invocation, input.source));
+    commands.back().sameCompiler &= input.compilerIsKnown;
+  }
   return commands;
 }
 

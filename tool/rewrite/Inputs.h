@@ -15,6 +15,7 @@ std::string realPath(llvm::StringRef directory, llvm::StringRef path);
 struct Input {
   Invocation invocation;
   Argument source;
+  bool compilerIsKnown = true;
 
   std::string realPath() const {
     return ie::realPath(invocation.directory, source.value);

@@ -83,10 +83,12 @@ Error stage(const std::string &directory, const Words &command,
   options.runtimeIncludes = installation.includeDirectory();
   options.program = wholeProgram(inputs);
   options.reportsPaths = false;
-  const std::vector<UnitResult> results =
-      rewriteEach(commandsFor(inputs), options);
+  const std::vector<Command> commands = commandsFor(inputs);
+  const std::vector<UnitResult> results = rewriteEach(commands, options);
 
   FileTexts files;
+  if (any_of(commands, [](const Command &unit) { return unit.sameCompiler; }))
+    files[directory + "/" + Mirror::sameCompilerName] = "";
   for (const auto &[path, text] : editedFiles(results))
     files[directory + "/" + Mirror::rootName + path] = text;
   for (const UnitResult &result : results) {
