@@ -130,8 +130,11 @@ Expected<std::shared_ptr<const Program>> analyse(const Options &options,
   settings.jobs = options.jobs;
   settings.progress = std::ref(progress);
   const ProgramResult result = analyseProgram(commandsFor(units), settings);
-  if (!result.problems.empty())
+  // A unit that nobody asked for only makes the program less than whole.
+  if (!result.problems.empty() && (!settings.isWhole || options.files.empty()))
     return createStringError(join(result.problems, "\n"));
+  for (const std::string &problem : result.problems)
+    errs() << "ie-rewrite: warning: " << problem << "\n";
   return result.program;
 }
 

@@ -94,6 +94,10 @@ private:
   Error rewrite() {
     for (const Argument &option : invocation.all(Role::AsWritten))
       return createStringError("ie does not work with " + option.words.front());
+    for (const Argument &input : invocation.arguments)
+      if (input.isInput() && !input.language.empty() &&
+          !sys::fs::is_regular_file(input.value))
+        return createStringError("'" + input.value + "' can be read only once");
     if (Error error = mirror.create(invocation))
       return error;
     const Exit exit = ie::run(

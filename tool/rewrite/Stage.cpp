@@ -40,29 +40,28 @@ std::shared_ptr<const Program> wholeProgram(ArrayRef<Input> compiled) {
   return result.program;
 }
 
-/// A source that cannot be analysed drops out; the others share their headers.
-std::vector<UnitResult> rewriteEach(std::vector<Command> commands,
+/// Sources that one command compiles share their edited headers. If one cannot
+/// be analysed, the others go on only if they need no header edited.
+std::vector<UnitResult> rewriteEach(ArrayRef<Command> commands,
                                     const RewriteOptions &options) {
-  if (commands.size() > 1) {
-    auto results = rewriteUnits(commands, options);
-    if (results)
+  if (commands.size() > 1)
+    if (auto results = expectedToStdOptional(rewriteUnits(commands, options)))
       return std::move(*results);
-    consumeError(results.takeError());
-  }
+
   std::vector<UnitResult> results;
-  erase_if(commands, [&](const Command &command) {
+  for (const Command &command : commands) {
     Expected<UnitResult> result = rewriteUnit(command, options);
-    if (result) {
+    if (!result)
+      errs() << asWrittenNote(command.file, toString(result.takeError()));
+    else if (commands.size() > 1 && editedFiles(*result).size() >
+                                        editedFiles(*result).count(realPath(
+                                            command.directory, command.file)))
+      errs() << asWrittenNote(
+          command.file, "its headers must stay as written for another source");
+    else
       results.push_back(std::move(*result));
-      return false;
-    }
-    errs() << asWrittenNote(command.file, toString(result.takeError()));
-    return true;
-  });
-  return commands.size() > 1
-             ? expectedToStdOptional(rewriteUnits(commands, options))
-                   .value_or(std::vector<UnitResult>())
-             : results;
+  }
+  return results;
 }
 
 } // namespace
@@ -84,6 +83,11 @@ Error stage(const std::string &directory, const Words &command,
   options.program = wholeProgram(inputs);
   options.reportsPaths = false;
   const std::vector<Command> commands = commandsFor(inputs);
+  if (!options.program && commands.size() > 1) {
+    ProgramOptions together;
+    together.isWhole = false;
+    options.program = analyseProgram(commands, together).program;
+  }
   const std::vector<UnitResult> results = rewriteEach(commands, options);
 
   FileTexts files;
