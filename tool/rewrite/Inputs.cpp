@@ -59,14 +59,14 @@ Expected<std::vector<Input>> readInputs(StringRef database,
     append_range(entry.arguments, flags);
     const std::string file = realPath(entry.directory, entry.file);
     const Invocation invocation(entry.arguments, entry.directory);
-    const size_t before = inputs.size();
-    for (const Input &input : inputsOf(invocation))
-      if (input.realPath() == file)
-        inputs.push_back(input);
-    if (inputs.size() == before && invocation.has(Role::Source) &&
-        !invocation.has(Role::OtherInput) && !invocation.has(Role::Header))
+    const auto source = find_if(invocation.arguments, [&](const Argument &a) {
+      return a.isInput() && realPath(entry.directory, a.value) == file;
+    });
+    if (source == invocation.arguments.end())
       return createStringError(database + ": the command for '" + entry.file +
                                "' does not compile that file");
+    if (source->role == Role::Source)
+      inputs.push_back({invocation, *source});
   }
   return inputs;
 }
