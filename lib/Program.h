@@ -1,0 +1,53 @@
+// What is known of a program beyond one unit.
+#ifndef IE_PROGRAM_H
+#define IE_PROGRAM_H
+
+#include "effects/EffectAnalysis.h"
+#include "flags/Placement.h"
+#include "frontend/Parse.h"
+
+namespace ie {
+
+class Program {
+public:
+  struct Member {
+    Command command;
+    Summary summary;
+  };
+
+  /// `isWhole`: no unit is missing, so none hides a caller or a definition.
+  Program(std::vector<Member> members, bool isWhole);
+
+  bool contains(llvm::StringRef realPath) const;
+  /// True if this very command was summarised, and has no kernel and no flag.
+  bool leavesAlone(const Command &command) const;
+
+  const std::vector<Member> members;
+  const bool isWhole;
+  const CallGraph graph;
+  const Placement placement;
+};
+
+/// The effects of the functions that one unit calls in others.
+class ForeignEffects {
+public:
+  /// Without a program, all are unknown.
+  explicit ForeignEffects(const Program *program) : program(program) {}
+
+  ExternalEffects seenFrom(const Unit &unit);
+
+  /// The user's files that the answers so far were drawn from.
+  std::set<std::string> reliesOn;
+
+private:
+  std::optional<Effects> find(FunctionKey key);
+  Effects analyseAgain(const Program::Member &member, const Function &function);
+
+  const Program *program;
+  std::map<FunctionKey, std::optional<Effects>> known;
+  unsigned depth = 0;
+};
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,176 @@
+#include "flags/Guards.h"
+#include "flags/Placement.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "summary/Outline.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// A lambda that is constexpr only because it can be may stop being so.
+bool isDeclaredConstexpr(const Unit &unit, const FunctionDecl &function) {
+  if (!function.isConstexpr() || !isLambdaCallOperator(&function))
+    return function.isConstexpr();
+  const auto first = unit.tokens.indexOf(
+      cast<CXXMethodDecl>(function).getParent()->getLocation());
+  const auto body = unit.tokens.indexOf(function.getBody()->getBeginLoc());
+  return !first || !body ||
+         llvm::any_of(unit.tokens.all().slice(*first, *body - *first),
+                      [](const Token &token) {
+                        return token.isOneOf(tok::kw_constexpr,
+                                             tok::kw_consteval);
+                      });
+}
+
+bool mayCallRuntime(const Unit &unit, const FunctionDecl &function) {
+  return !isDeclaredConstexpr(unit, function) &&
+         !isa<CoroutineBodyStmt>(function.getBody()) &&
+         !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(&function) &&
+         !function.hasAttr<OMPDeclareSimdDeclAttr>();
+}
+
+/// True if control can enter `stmt` past its start, or leave it by a jump that
+/// runs no cleanup.
+bool isCrossedByJump(const FunctionDecl &function, const Stmt &stmt) {
+  llvm::DenseSet<const Stmt *> labels, jumps;
+  bool isCrossed = false;
+  forEachDescendant(stmt, [&](const Stmt &inner) {
+    const auto *assembly = dyn_cast<GCCAsmStmt>(&inner);
+    if (const auto *branch = dyn_cast<SwitchStmt>(&inner))
+      for (const SwitchCase *label = branch->getSwitchCaseList(); label;
+           label = label->getNextSwitchCase())
+        jumps.insert(label);
+    else if (isa<SwitchCase>(inner))
+      isCrossed |= !jumps.contains(&inner);
+    else if (isa<LabelStmt>(inner))
+      labels.insert(&inner);
+    else if (isa<GotoStmt>(inner))
+      jumps.insert(&inner);
+    isCrossed |=
+        isa<IndirectGotoStmt>(inner) || (assembly && assembly->isAsmGoto());
+  });
+  if (!labels.empty())
+    forEachDescendant(*function.getBody(), [&](const Stmt &any) {
+      if (const auto *jump = dyn_cast<GotoStmt>(&any))
+        isCrossed |= labels.contains(jump->getLabel()->getStmt()) &&
+                     !jumps.contains(jump);
+      else if (const auto *address = dyn_cast<AddrLabelExpr>(&any))
+        isCrossed |= labels.contains(address->getLabel()->getStmt());
+    });
+  return isCrossed;
+}
+
+/// True if text that gave the parser no token has a pragma, or a macro that may
+/// be one for another compiler.
+bool mayHoldPragma(const Unit &unit, SourceRange gap) {
+  const auto [file, offset] = unit.sources().getDecomposedLoc(gap.getBegin());
+  const StringRef text = unit.sources().getBufferData(file);
+  Lexer lexer(unit.sources().getLocForStartOfFile(file), unit.ast.getLangOpts(),
+              text.begin(), text.begin() + offset, text.end());
+  bool isDirective = false;
+  Token token;
+  while (!lexer.LexFromRawLexer(token) && token.getLocation() < gap.getEnd()) {
+    if (token.isAtStartOfLine())
+      isDirective = token.is(tok::hash);
+    if (token.is(tok::raw_identifier) &&
+        (!isDirective || token.getRawIdentifier() == "pragma"))
+      return true;
+  }
+  return false;
+}
+
+/// Widens `range` over such pragmas as `GCC ivdep`, which must stay next to
+/// their loop, and which Clang may not even know.
+std::optional<SourceRange>
+withLeadingPragmas(const Unit &unit, const Stmt &stmt, SourceRange range) {
+  const SourceManager &sources = unit.sources();
+  size_t previous = unit.tokens.indexOf(stmt.getBeginLoc()).value_or(1) - 1;
+  while (unit.tokens[previous].is(tok::annot_pragma_loop_hint))
+    --previous;
+  if (!unit.tokens[previous].isOneOf(tok::semi, tok::l_brace, tok::r_brace,
+                                     tok::r_paren, tok::colon, tok::kw_else,
+                                     tok::kw_do, tok::annot_pragma_openmp_end))
+    return std::nullopt; // An attribute, or a pragma that Clang acts on.
+  SourceLocation start =
+      sources.getExpansionRange(unit.tokens[previous].getLocation()).getEnd();
+  start = start.getLocWithOffset(
+      int(Lexer::MeasureTokenLength(start, sources, unit.ast.getLangOpts())));
+  const SourceRange gap(start, range.getBegin());
+  if (!sources.isWrittenInSameFile(start, gap.getEnd()) ||
+      !mayHoldPragma(unit, gap))
+    return range;
+  // Another compiler may find a declaration there, which a block would hide.
+  if (unit.conditionals.dependsOnCompiler(gap))
+    return std::nullopt;
+  return SourceRange(start, range.getEnd());
+}
+
+std::string spellGuards(const Unit &unit, SourceRange range,
+                        const Placement::Flags &flags) {
+  const std::string indent =
+      Lexer::getIndentationForLine(range.getBegin(), unit.sources()).str();
+  std::string text = indent + "{\n";
+  unsigned count = 0;
+  const auto declare = [&](StringRef macro, uint64_t funcID) {
+    // The offset keeps it from shadowing a guard around it.
+    std::string name =
+        llvm::formatv("ie_flag_{0}_{1}",
+                      unit.sources().getFileOffset(range.getBegin()), count++);
+    while (unit.ast.Idents.find(name) != unit.ast.Idents.end())
+      name += 'x';
+    text += llvm::formatv("{0}  {1}({2}, {3:x16}u);\n", indent, macro, name,
+                          funcID);
+  };
+  for (const uint64_t funcID : flags.outerLoop)
+    declare("IE_HAS_OUTER_LOOP", funcID);
+  for (const uint64_t funcID : flags.invalidStructure)
+    declare("IE_HAS_INVALID_STRUCTURE", funcID);
+  return text;
+}
+
+} // namespace
+
+std::optional<SourceRange>
+guardRange(const Unit &unit, const FunctionDecl &function, const Stmt &stmt) {
+  if (!mayCallRuntime(unit, function) || isa<CXXTryStmt>(stmt))
+    return std::nullopt;
+  const std::optional<SourceRange> range = editableRange(unit, stmt);
+  if (!range || isCrossedByJump(function, stmt))
+    return std::nullopt;
+  if (!unit.conditionals.isBalanced(*range) &&
+      unit.conditionals.dependsOnCompiler(*range))
+    return std::nullopt;
+  return &stmt == function.getBody() ? range
+                                     : withLeadingPragmas(unit, stmt, *range);
+}
+
+std::vector<Wrap> editGuards(const Unit &unit, const Outline &outline,
+                             const Placement &placement) {
+  std::map<std::pair<SourceLocation, SourceLocation>, Placement::Flags> guards;
+  for (const auto &[site, flags] : placement.flags)
+    for (const auto &[_, anchor] :
+         llvm::make_range(outline.anchors.equal_range(site)))
+      if (const auto range = guardRange(unit, *anchor.function, *anchor.stmt)) {
+        Placement::Flags &held = guards[{range->getBegin(), range->getEnd()}];
+        held.outerLoop.insert(flags.outerLoop.begin(), flags.outerLoop.end());
+        held.invalidStructure.insert(flags.invalidStructure.begin(),
+                                     flags.invalidStructure.end());
+        break;
+      }
+  std::vector<Wrap> wraps;
+  for (const auto &[ends, flags] : guards) {
+    const SourceRange range(ends.first, ends.second);
+    const std::string before = spellGuards(unit, range, flags);
+    wraps.push_back({range, before, before.substr(0, before.find('{')) + "}"});
+  }
+  return wraps;
+}
+
+} // namespace ie

@@ -1,0 +1,29 @@
+// Decides which statements hold which flags.
+#ifndef IE_FLAGS_PLACEMENT_H
+#define IE_FLAGS_PLACEMENT_H
+
+#include "callgraph/CallGraph.h"
+#include <set>
+
+namespace ie {
+
+struct Placement {
+  struct Flags {
+    std::set<uint64_t> outerLoop, invalidStructure; ///< Of funcIDs.
+  };
+  /// By the site of a structure, or of the body of a thread's entry function.
+  std::map<std::string, Flags> flags;
+  /// The funcIDs whose `hasOuterLoop` is set wherever it should be.
+  std::set<uint64_t> exact;
+};
+
+/// Takes a few passes over the graph, and for each funcID a few over the part
+/// that leads to it.
+Placement placeFlags(const CallGraph &graph);
+
+/// The part of the graph that leads to a kernel, with its flags, as DOT.
+std::string drawFlags(const CallGraph &graph, const Placement &placement);
+
+} // namespace ie
+
+#endif

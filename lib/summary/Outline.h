@@ -1,0 +1,44 @@
+// Summarises a unit.
+#ifndef IE_SUMMARY_OUTLINE_H
+#define IE_SUMMARY_OUTLINE_H
+
+#include "loops/Loop.h"
+#include "summary/Summary.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <map>
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace ie {
+
+class EffectAnalysis;
+
+/// A summary, with the way back from it to the unit's AST.
+struct Outline {
+  struct Anchor {
+    const clang::FunctionDecl *function;
+    const clang::Stmt *stmt;
+  };
+  using CallPlace = std::tuple<FunctionKey, FunctionKey, unsigned, unsigned>;
+
+  Summary summary;
+  /// The statements at each site. A macro or a template may give it several.
+  std::multimap<std::string, Anchor> anchors;
+  /// By caller, callee, line and column.
+  std::map<CallPlace, const clang::Stmt *> calls;
+  /// Parallel to the summary's functions; null for those that are not real.
+  std::vector<const clang::FunctionDecl *> definitions;
+};
+
+/// `kernels` are the loops that flags should serve.
+Outline outline(const Unit &unit, llvm::ArrayRef<const Loop *> kernels);
+
+/// The outline's summary, with the inputs and effects that other units need.
+Summary exportSummary(const Unit &unit, Outline outline,
+                      EffectAnalysis &effects);
+
+} // namespace ie
+
+#endif
