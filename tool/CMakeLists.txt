@@ -13,3 +13,9 @@ target_link_libraries(ie-wrap PRIVATE ieWrapper
 target_link_options(ie-wrap PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
 add_dependencies(ie-wrap ie-rewrite ieRuntime ieRuntimeStatic)
+
+# For the tests alone: it is not installed.
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(ie-probe ie-probe.cpp)
+  target_link_libraries(ie-probe PRIVATE ieRewriter)
+endif()

@@ -1,0 +1,263 @@
+#include "verify/Verify.h"
+#include "edits/Wrap.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+bool isUsers(const Unit &unit, SourceLocation location) {
+  const SourceManager &sources = unit.sources();
+  return location.isValid() &&
+         !sources.isInSystemHeader(sources.getExpansionLoc(location));
+}
+
+/// What the token is compared by. The time of day differs between two parses.
+Word wordOf(const Unit &unit, const Token &token) {
+  const SourceLocation at = token.getLocation();
+  const unsigned line = unit.sources().getPresumedLineNumber(at);
+  if (const IdentifierInfo *name =
+          token.isAnnotation() ? nullptr : token.getIdentifierInfo())
+    return {llvm::xxh3_64bits(name->getName()), line};
+  if (!token.isLiteral())
+    return {token.getKind(), line};
+  SmallString<64> buffer;
+  const StringRef spelling = unit.preprocessor.getSpelling(token, buffer);
+  if (token.is(tok::string_literal) && at.isMacroID() &&
+      unit.sources().isWrittenInScratchSpace(
+          unit.sources().getSpellingLoc(at))) {
+    SourceLocation macro = at;
+    while (unit.sources().isMacroArgExpansion(macro))
+      macro = unit.sources().getImmediateSpellingLoc(macro);
+    const StringRef name =
+        macro.isMacroID() ? unit.preprocessor.getImmediateMacroName(macro) : "";
+    if (name == "__TIME__" || name == "__DATE__" || name == "__TIMESTAMP__")
+      return {token.getKind(), line};
+  }
+  return {llvm::xxh3_64bits(spelling), line};
+}
+
+/// The name of the function that `stmt` calls; empty if it is no such call.
+StringRef calledBy(const Stmt *stmt) {
+  const auto *expr = dyn_cast_or_null<Expr>(stmt);
+  const auto *call =
+      expr ? dyn_cast<CallExpr>(expr->IgnoreParenCasts()) : nullptr;
+  if (!call)
+    return "";
+  if (const auto *lookup = dyn_cast<UnresolvedLookupExpr>(call->getCallee()))
+    return lookup->getName().isIdentifier()
+               ? lookup->getName().getAsIdentifierInfo()->getName()
+               : "";
+  const FunctionDecl *callee = call->getDirectCallee();
+  return callee && callee->getIdentifier() ? callee->getName() : "";
+}
+
+/// The first call of the function `name` in or below `root`.
+const CallExpr *findCall(const Stmt &root, StringRef name) {
+  const CallExpr *found = nullptr;
+  forEachDescendant(root, [&](const Stmt &stmt) {
+    if (!found && isa<CallExpr>(stmt) && calledBy(&stmt) == name)
+      found = cast<CallExpr>(&stmt);
+  });
+  return found;
+}
+
+const VarDecl *declaredBy(const Stmt *stmt) {
+  const auto *declaration = dyn_cast<DeclStmt>(stmt);
+  return declaration && declaration->isSingleDecl()
+             ? dyn_cast<VarDecl>(declaration->getSingleDecl())
+             : nullptr;
+}
+
+/// The function that must undo a variable's initialiser; empty if it sets no
+/// flag.
+StringRef undoerOf(const VarDecl *variable) {
+  const StringRef setter = variable ? calledBy(variable->getInit()) : "";
+  if (setter == "ie_enterOuterLoop")
+    return "ie_leaveOuterLoop";
+  return setter == "ie_enterInvalidStructure" ? "ie_leaveInvalidStructure" : "";
+}
+
+class Verifier {
+public:
+  explicit Verifier(const Unit &unit)
+      : unit(unit), isGenerated(unit.tokens.all().size()) {}
+
+  /// Returns the first fault, or nothing.
+  std::string run(ArrayRef<Word> original,
+                  const std::set<uint64_t> &checkedElsewhere) {
+    for (const FunctionDecl *function : definedFunctions(unit.ast))
+      if (isUsers(unit, function->getBody()->getBeginLoc()))
+        forEachDescendant(*function->getBody(), [&](const Stmt &stmt) {
+          if (const auto *block = dyn_cast<CompoundStmt>(&stmt);
+              block && !block->body_empty())
+            checkBlock(*block);
+        });
+    for (const auto &[funcID, at] : flagged)
+      if (!checked.count(funcID) && !checkedElsewhere.count(funcID))
+        fail(at, llvm::formatv("no loop checks funcID {0:x}", funcID));
+    compare(original);
+    return fault;
+  }
+
+private:
+  // Clang itself rejects a jump past a guard, so a guard that parses is sound.
+  void checkBlock(const CompoundStmt &block) {
+    const VarDecl *first = declaredBy(block.body_front());
+    const RecordDecl *record =
+        first ? first->getType()->getAsRecordDecl() : nullptr;
+    if (!undoerOf(first).empty())
+      checkGuards(block);
+    else if (record && record->getName() == "ie_site")
+      checkLoop(block);
+  }
+
+  void checkGuards(const CompoundStmt &block) {
+    const auto *next = block.body_begin();
+    for (; next != block.body_end() && !undoerOf(declaredBy(*next)).empty();
+         ++next) {
+      const VarDecl &guard = *declaredBy(*next);
+      const auto *cleanup = guard.getAttr<CleanupAttr>();
+      if (!cleanup ||
+          cleanup->getFunctionDecl()->getName() != undoerOf(&guard) ||
+          !guard.hasLocalStorage())
+        fail(guard.getLocation(), "a flag is set and not unset on every exit");
+      flagged.emplace(
+          funcIDIn(*cast<CallExpr>(guard.getInit()->IgnoreParenCasts())),
+          guard.getLocation());
+    }
+    // The attribute's tokens come before the declaration's own range.
+    markGenerated(block.getLBracLoc(), next[-1]->getEndLoc());
+    markGenerated(block.getRBracLoc(), block.getRBracLoc());
+    if (block.body_end() - next != 1)
+      fail(block.getLBracLoc(), "a guard's block must hold one statement");
+  }
+
+  void checkLoop(const CompoundStmt &block) {
+    if (calledBy(block.body_back()) != "ie_end")
+      fail(block.getRBracLoc(), "a loop's run is begun and not ended");
+    for (const Stmt *stmt : block.body()) {
+      if (const auto *loop = dyn_cast<OMPLoopDirective>(stmt))
+        return checkSoloLoop(block, *loop);
+      const auto *branch = dyn_cast<IfStmt>(stmt);
+      if (const CallExpr *check = findCall(branch ? *branch->getCond() : *stmt,
+                                           "ie_isCallPathValid"))
+        checked.insert(funcIDIn(*check));
+      if (branch && findCall(*branch->getCond(), "ie_begin"))
+        return keepFallback(block, branch);
+    }
+    fail(block.getLBracLoc(), "a rewritten loop has no fallback");
+  }
+
+  /// The pragma and the headers stay, and the innermost body has the branch.
+  void checkSoloLoop(const CompoundStmt &block, const OMPLoopDirective &loop) {
+    const auto tokens = tokensOf(unit, loop);
+    const Stmt *body = loop.getRawStmt();
+    for (unsigned depth = 0; body && depth < loop.getLoopsNumber(); ++depth) {
+      body = body->IgnoreContainers();
+      if (const auto *plain = dyn_cast<ForStmt>(body))
+        body = plain->getBody();
+      else
+        body = isa<CXXForRangeStmt>(body)
+                   ? cast<CXXForRangeStmt>(body)->getBody()
+                   : nullptr;
+    }
+    const auto *inner = dyn_cast_or_null<CompoundStmt>(body);
+    if (!tokens || !inner || inner->body_empty())
+      return fail(loop.getBeginLoc(), "a rewritten loop has no fallback");
+    markGenerated(block.getLBracLoc(),
+                  unit.tokens[tokens->first - 1].getLocation());
+    markGenerated(unit.tokens[tokens->last + 1].getLocation(),
+                  block.getRBracLoc());
+    keepFallback(*inner, dyn_cast<IfStmt>(inner->body_back()));
+  }
+
+  /// Of `block`, only what is inside the braces after `else` is the user's.
+  void keepFallback(const CompoundStmt &block, const IfStmt *branch) {
+    const auto *fallback =
+        branch ? dyn_cast_or_null<CompoundStmt>(branch->getElse()) : nullptr;
+    if (!fallback)
+      return fail(block.getLBracLoc(), "a rewritten loop has no fallback");
+    markGenerated(block.getLBracLoc(), fallback->getLBracLoc());
+    markGenerated(fallback->getRBracLoc(), block.getRBracLoc());
+  }
+
+  uint64_t funcIDIn(const CallExpr &call) {
+    Expr::EvalResult value;
+    if (call.getNumArgs() == 1 && !call.getArg(0)->isValueDependent() &&
+        call.getArg(0)->EvaluateAsInt(value, unit.ast))
+      return value.Val.getInt().getZExtValue();
+    fail(call.getBeginLoc(), "a funcID is not a constant");
+    return 0;
+  }
+
+  void markGenerated(SourceLocation from, SourceLocation to) {
+    const auto first = unit.tokens.indexOf(from),
+               last = unit.tokens.indexOf(to);
+    if (first && last && *first <= *last)
+      isGenerated.set(*first, *last + 1);
+  }
+
+  void compare(ArrayRef<Word> original) {
+    for (const auto &[index, token] : llvm::enumerate(unit.tokens.all())) {
+      if (isGenerated[index] || token.is(tok::eof) ||
+          !isUsers(unit, token.getLocation()))
+        continue;
+      const Word word = wordOf(unit, token);
+      if (original.empty() || word.hash != original.front().hash ||
+          word.line != original.front().line)
+        return fail(token.getLocation(), "the text differs from the original");
+      original = original.drop_front();
+    }
+    if (!original.empty())
+      fail(unit.tokens.all().back().getLocation(),
+           "some of the original is missing");
+  }
+
+  void fail(SourceLocation location, const Twine &message) {
+    const PresumedLoc at = unit.sources().getPresumedLoc(location);
+    if (fault.empty())
+      fault = (Twine(at.isValid() ? at.getFilename() : "") + ":" +
+               Twine(at.isValid() ? at.getLine() : 0) + ": " + message)
+                  .str();
+  }
+
+  const Unit &unit;
+  llvm::BitVector isGenerated; ///< By token.
+  std::map<uint64_t, SourceLocation> flagged;
+  std::set<uint64_t> checked;
+  std::string fault;
+};
+
+} // namespace
+
+std::vector<Word> transcribe(const Unit &unit) {
+  std::vector<Word> words;
+  for (const Token &token : unit.tokens.all())
+    if (token.isNot(tok::eof) && isUsers(unit, token.getLocation()))
+      words.push_back(wordOf(unit, token));
+  return words;
+}
+
+llvm::Error verify(const Command &command, const FileTexts &files,
+                   ArrayRef<Word> original,
+                   const std::set<uint64_t> &checkedElsewhere) {
+  std::string fault;
+  if (llvm::Error error = parse(command, files, [&](const Unit &unit) {
+        fault = Verifier(unit).run(original, checkedElsewhere);
+      }))
+    return error;
+  return fault.empty() ? llvm::Error::success()
+                       : llvm::createStringError(fault);
+}
+
+} // namespace ie
