@@ -23,6 +23,9 @@ set(IE_LLVM_VERSION 19 CACHE STRING "Major version of LLVM and Clang")
 find_package(LLVM REQUIRED CONFIG NO_DEFAULT_PATH PATHS
   /usr/lib/llvm-${IE_LLVM_VERSION} /usr/lib/llvm${IE_LLVM_VERSION}
   /usr/lib64/llvm${IE_LLVM_VERSION})
+if(LLVM_VERSION_MAJOR GREATER 19) # It deprecates what 19 has no other way to say.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 
 add_subdirectory(runtime)
 add_subdirectory(lib)

@@ -14,8 +14,8 @@ namespace ie {
 namespace {
 
 std::string absolute(StringRef base, StringRef path) {
-  SmallString<256> result = path;
-  sys::fs::make_absolute(base, result);
+  SmallString<256> result = sys::path::is_absolute(path) ? "" : base;
+  sys::path::append(result, path);
   sys::path::remove_dots(result);
   return result.str().str();
 }
