@@ -92,7 +92,7 @@ std::vector<Entry> rank(ArrayRef<LoopReport> loops,
                       entry.verdictClass() == "refused", entry.loop);
   };
   sort(entries,
-              [&](const Entry &a, const Entry &b) { return key(a) < key(b); });
+       [&](const Entry &a, const Entry &b) { return key(a) < key(b); });
   return entries;
 }
 
