@@ -41,6 +41,9 @@ CallGraph::CallGraph(std::vector<const Summary *> summaries, bool isWhole) {
   sort(summaries,
        [](const Summary *a, const Summary *b) { return a->file < b->file; });
   addNodes(summaries);
+  sort(targets, [](const Target &a, const Target &b) {
+    return std::tie(a.kernel->site, a.node) < std::tie(b.kernel->site, b.node);
+  });
   addEdges(summaries);
   findRoots(isWhole && hasMain);
 
@@ -153,9 +156,14 @@ std::vector<CallGraph::NodeID> CallGraph::ancestors(ArrayRef<NodeID> ends,
   return found.takeVector();
 }
 
-const CallGraph::Node *CallGraph::find(FunctionKey key) const {
-  const auto id = ids.find(key);
-  return id == ids.end() ? nullptr : &nodes[id->second];
+ArrayRef<CallGraph::Target> CallGraph::targetsAt(StringRef site) const {
+  const auto first = partition_point(targets, [&](const Target &target) {
+    return target.kernel->site < site;
+  });
+  return ArrayRef(targets)
+      .drop_front(first - targets.begin())
+      .take_while(
+          [&](const Target &target) { return target.kernel->site == site; });
 }
 
 } // namespace ie

@@ -65,12 +65,13 @@ public:
                                 EdgeFilter follows) const;
   static bool anyEdge(const Edge &) { return true; }
 
-  const Node *find(FunctionKey key) const;
+  /// One for each instance of the loop, and each unit that has it.
+  llvm::ArrayRef<Target> targetsAt(llvm::StringRef site) const;
 
   std::vector<Node> nodes;
   std::vector<Edge> edges;
-  std::vector<Target> targets;
-  std::vector<NodeID> roots; ///< Where execution may enter the graph.
+  std::vector<Target> targets; ///< Sorted by site.
+  std::vector<NodeID> roots;   ///< Where execution may enter the graph.
   /// The nodes that some path reaches through a serial loop.
   llvm::BitVector repeated;
   /// The nodes that a `target` region calls by name, so that they are compiled

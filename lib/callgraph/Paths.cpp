@@ -94,9 +94,8 @@ const Structure *CallPath::outerLoop() const {
 std::vector<CallPath> somePathsTo(const CallGraph &graph, StringRef site) {
   std::vector<CallPath> paths;
   std::set<CallGraph::NodeID> searched;
-  for (const CallGraph::Target &target : graph.targets)
-    if (target.kernel->site == site && paths.size() < pathLimit &&
-        searched.insert(target.node).second)
+  for (const CallGraph::Target &target : graph.targetsAt(site))
+    if (paths.size() < pathLimit && searched.insert(target.node).second)
       PathSearch(graph, target, paths).run();
   return paths;
 }

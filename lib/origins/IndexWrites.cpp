@@ -79,10 +79,10 @@ private:
   void note(const Stmt &stmt) {
     if (const auto *binary = dyn_cast<BinaryOperator>(&stmt)) {
       if (binary->isAssignmentOp())
-        region.writes.push_back({binary->getLHS(), false, &stmt});
+        add({binary->getLHS(), false, &stmt});
     } else if (const auto *unary = dyn_cast<UnaryOperator>(&stmt)) {
       if (unary->isIncrementDecrementOp())
-        region.writes.push_back({unary->getSubExpr(), false, &stmt});
+        add({unary->getSubExpr(), false, &stmt});
     } else if (const auto *lambda = dyn_cast<LambdaExpr>(&stmt)) {
       if (lambda->isGenericLambda())
         region.callsUnseenCode = true;
@@ -141,13 +141,27 @@ private:
       const Expr *source = iteratorSource(argument);
       region.callsUnseenCode |= !source;
       if (source)
-        region.writes.push_back({source, false, &call});
+        add({source, false, &call});
     } else if (!object.isConstQualified() &&
                (type->isPointerType() || argument.isGLValue()) &&
                !isa<StringLiteral>(argument.IgnoreParenImpCasts())) {
-      region.writes.push_back(
-          {&argument, recordName(object) == "vector", &call});
+      add({&argument, recordName(object) == "vector", &call});
     }
+  }
+
+  void add(const Write &write) {
+    const Expr &target = *write.target;
+    const QualType stored = target.isGLValue()
+                                ? target.getType()
+                                : target.getType()->getPointeeType();
+    if (const ValueDecl *scalar = scalarNamedBy(target))
+      region.scalarWrites[scalar].push_back(write);
+    else // A vector or an iterator goes under no type.
+      region
+          .otherWrites[write.ofElements || stored.isNull()
+                           ? nullptr
+                           : stored.getCanonicalType().getTypePtr()]
+          .push_back(write);
   }
 
   Region &region;
@@ -162,6 +176,18 @@ const IndexWrites::Region &IndexWrites::regionOf(const Stmt &loop) {
   return entry->second;
 }
 
+std::vector<IndexWrites::Write>
+IndexWrites::writesThatMayChange(const Region &region, const Expr &load) const {
+  std::vector<Write> writes;
+  if (const auto named = region.scalarWrites.find(scalarNamedBy(load));
+      named != region.scalarWrites.end())
+    writes = named->second;
+  for (const auto &[type, some] : region.otherWrites)
+    if (!type || mayHold(unit.ast, QualType(type, 0), load.getType()))
+      llvm::append_range(writes, some);
+  return writes;
+}
+
 void IndexWrites::explain(const CallPath &path,
                           ArrayRef<const Expr *> indexLoads,
                           CallPathReport &report) {
@@ -172,7 +198,7 @@ void IndexWrites::explain(const CallPath &path,
     return;
   const Region &region = regionOf(*anchor->second.stmt);
 
-  Tracer::Calls onPath;
+  llvm::DenseSet<const Stmt *> onPath;
   for (const CallGraph::Edge *edge : path.calls) {
     const auto call =
         outline.calls.find({edge->from->key, edge->call->callee,
@@ -180,27 +206,19 @@ void IndexWrites::explain(const CallPath &path,
     if (call != outline.calls.end())
       onPath.insert(call->second);
   }
-  Tracer::Calls inLoop = region.calls;
-  inLoop.insert(onPath.begin(), onPath.end());
-  Tracer indexTracer(flows, std::move(onPath)),
-      writeTracer(flows, std::move(inLoop));
+  Tracer indexTracer(flows,
+                     [&](const Expr *call) { return onPath.contains(call); });
+  Tracer writeTracer(flows, [&](const Expr *call) {
+    return onPath.contains(call) || region.calls.contains(call);
+  });
 
   report.index = region.callsUnseenCode ? Index::Unknown : Index::Invariant;
-  for (const Write &write : region.writes) {
-    const Expr &target = *write.target;
-    const QualType stored = target.isGLValue()
-                                ? target.getType()
-                                : target.getType()->getPointeeType();
-    for (const Expr *load : indexLoads) {
-      const ValueDecl *scalar = scalarNamedBy(target);
-      if ((scalar && scalar != scalarNamedBy(*load)) ||
-          (!write.ofElements && !stored.isNull() &&
-           !mayHold(unit.ast, stored, load->getType())))
-        continue;
+  for (const Expr *load : indexLoads)
+    for (const Write &write : writesThatMayChange(region, *load)) {
       const Index state =
           compare(indexTracer.trace(*load),
-                  write.ofElements ? writeTracer.traceElements(target)
-                                   : writeTracer.trace(target));
+                  write.ofElements ? writeTracer.traceElements(*write.target)
+                                   : writeTracer.trace(*write.target));
       if (state != Index::Invariant)
         report.index = state;
       if (state == Index::Written) {
@@ -208,7 +226,6 @@ void IndexWrites::explain(const CallPath &path,
         return;
       }
     }
-  }
 }
 
 } // namespace ie

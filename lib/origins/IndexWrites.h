@@ -6,6 +6,11 @@
 #include "origins/Tracer.h"
 #include "report/Report.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace clang {
+class Type;
+} // namespace clang
 
 namespace ie {
 
@@ -31,13 +36,18 @@ private:
   };
   /// What a serial loop may do, with all that it calls.
   struct Region {
-    std::vector<Write> writes;
-    Tracer::Calls calls;
+    /// Sorted, so that each of many loops looks only at what may concern it:
+    /// by the scalar variable or field that they name, or else by stored type.
+    std::map<const clang::ValueDecl *, std::vector<Write>> scalarWrites;
+    llvm::MapVector<const clang::Type *, std::vector<Write>> otherWrites;
+    llvm::DenseSet<const clang::Stmt *> calls;
     bool callsUnseenCode = false;
   };
   class Scanner;
 
   const Region &regionOf(const clang::Stmt &loop);
+  std::vector<Write> writesThatMayChange(const Region &region,
+                                         const clang::Expr &load) const;
 
   const Unit &unit;
   const Outline &outline;

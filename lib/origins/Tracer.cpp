@@ -232,11 +232,8 @@ private:
       return;
     }
     auto calls = flows.calls.lookup(function->getCanonicalDecl());
-    const auto isInContext = [&](const Expr *call) {
-      return tracer.context.contains(call);
-    };
-    if (llvm::any_of(calls, isInContext))
-      llvm::erase_if(calls, std::not_fn(isInContext));
+    if (tracer.context && llvm::any_of(calls, tracer.context))
+      llvm::erase_if(calls, std::not_fn(tracer.context));
     else if (function->isExternallyVisible() || isa<CXXMethodDecl>(function) ||
              function->isOverloadedOperator() ||
              flows.escaped.contains(function->getCanonicalDecl()))
@@ -293,7 +290,7 @@ bool Tracer::areDisjoint(const FunctionDecl &function, const Expr &a,
                          const Expr &b) {
   // Other units may give a header's text other instances and other callers.
   const SourceManager &sources = function.getASTContext().getSourceManager();
-  if (!flows.isComplete || !context.empty() || function.isDependentContext() ||
+  if (!flows.isComplete || context || function.isDependentContext() ||
       !a.isGLValue() || !b.isGLValue() ||
       sources.getFileID(sources.getExpansionLoc(a.getBeginLoc())) !=
           sources.getMainFileID())

@@ -3,6 +3,7 @@
 #define IE_ORIGINS_TRACER_H
 
 #include "origins/Flows.h"
+#include <functional>
 #include <map>
 #include <set>
 #include <tuple>
@@ -36,11 +37,12 @@ using Origins = std::set<Origin>;
 
 class Tracer {
 public:
-  using Calls = llvm::DenseSet<const clang::Stmt *>;
+  /// Selects calls.
+  using Context = std::function<bool(const clang::Expr *)>;
 
   /// Answers hold for every caller, unless `context` is given: a function that
   /// one of those calls names then takes its arguments from them alone.
-  explicit Tracer(const Flows &flows, Calls context = {})
+  explicit Tracer(const Flows &flows, Context context = {})
       : flows(flows), context(std::move(context)) {}
 
   /// The objects that an lvalue may lie in, or that a pointer or a vector's
@@ -74,7 +76,7 @@ private:
   const Origins &solve(const Question &question);
 
   const Flows &flows;
-  const Calls context;
+  const Context context;
   /// Only finished searches: what one passes on its way may be in a cycle.
   std::map<Question, Origins> answers;
 };
