@@ -1,0 +1,321 @@
+#include "Driver.h"
+#include "Gate.h"
+#include "Site.h"
+#include "gather/Planner.h"
+#include "scatter/Planner.h"
+
+namespace ie {
+namespace {
+
+constexpr size_t plansPerDriver = 16;
+/// Timing an execution shorter than this would cost a share that shows.
+constexpr double briefSeconds = 50e-6;
+constexpr unsigned skipsPerTiming = 256;
+
+bool isGather(Strategy strategy) {
+  return strategy >= Strategy::Balance && strategy <= Strategy::Stream;
+}
+
+Policy::Rules rulesFor(const Request &request, bool gathers) {
+  const Settings &given = settings();
+  Policy::Rules rules;
+  rules.probesFirst = gathers;
+  rules.mayRunOriginal = gathers || !request.avoidsOriginal;
+  rules.isEager = given.choice != Settings::Choice::Auto;
+  if (given.choice == Settings::Choice::Forced &&
+      isGather(given.forced) == gathers)
+    rules.forced = given.forced;
+  return rules;
+}
+
+bool isForcedToScatterOnly() {
+  return settings().choice == Settings::Choice::Forced &&
+         !isGather(settings().forced);
+}
+
+} // namespace
+
+bool Driver::createPlan(Plan &fresh, const Request &request,
+                        const Plan *elder) {
+  const Policy scatter(rulesFor(request, false),
+                       elder ? &elder->scatter : nullptr);
+  const Policy gather(rulesFor(request, true),
+                      elder ? &elder->gather : nullptr);
+  fresh.scatter = scatter;
+  fresh.gather = gather;
+  fresh.uses = 0;
+  fresh.isCyclic = settings().forced == Strategy::Balance;
+  return fresh.targets.create(size_t(request.threads) * site->targets) &&
+         fresh.sources.create(size_t(request.threads) * site->sources);
+}
+
+Plan *Driver::findPlan(const Request &request) {
+  if (!plans.size() && !plans.create(plansPerDriver))
+    return nullptr;
+  // Where index arrays are new each time, their addresses tell nothing.
+  const ie_pattern pattern =
+      churn < plansPerDriver ? request.pattern : ie_pattern();
+  uint64_t key = ie_mix(pattern.key + uint64_t(pattern.trips) * 0x100000001b3U,
+                        request.loop);
+  key = (key << 17 | uint64_t(request.threads) << 1 | request.avoidsOriginal) ^
+        (key >> 47 << 17);
+
+  Plan *oldest = plans.begin();
+  for (Plan &candidate : plans) {
+    if (candidate.uses && candidate.key == key)
+      return &candidate;
+    if (candidate.lastUsed < oldest->lastUsed)
+      oldest = &candidate;
+  }
+  if (oldest->uses && churn < plansPerDriver)
+    churn = oldest->uses == 1 ? churn + 1 : 0;
+  oldest->key = key;
+  // Only a pattern of like size is a guide.
+  const bool isAlike = plan && request.pattern.trips / 2 <= execution.trips &&
+                       churn < plansPerDriver;
+  return createPlan(*oldest, request, isAlike ? plan : nullptr) ? oldest
+                                                                : nullptr;
+}
+
+bool Driver::createLanes(unsigned threads) {
+  if (lanes.size() >= threads)
+    return true;
+  bool isCreated = lanes.create(threads) && team.members.create(threads);
+  for (unsigned thread = 0; thread < threads && isCreated; ++thread)
+    isCreated = lanes[thread].sources.create(site->sources) &&
+                team.members[thread].targets.create(site->targets);
+  if (!isCreated)
+    lanes.clear();
+  return isCreated;
+}
+
+int Driver::begin(Site &newSite, const Request &request) {
+  site = &newSite;
+  plan = findPlan(request);
+  execution = {{}, {}, request.loop->traits, request.pattern.trips};
+  isObserving = true;
+  if (!plan)
+    return 0;
+  ++plan->uses;
+  previousUse = std::exchange(plan->lastUsed, now());
+  if (request.onlyObserves)
+    return 0;
+
+  const Decision scatter = site->targets ? plan->scatter.next() : Decision();
+  const bool mayGather =
+      site->sources && (!site->targets || (plan->scatter.isSettled() &&
+                                           !isForcedToScatterOnly()));
+  const Decision gather = mayGather ? plan->gather.next() : Decision();
+  if (scatter.step == Step::Original && gather.step == Step::Original) {
+    isObserving = false;
+    return 0;
+  }
+  if (!createLanes(request.threads))
+    return 0;
+  if (site->targets && !request.isSolo) {
+    if (!gate::tryExclude())
+      return 0;
+    execution.isExclusive = true;
+    resetClaims(request.threads);
+  }
+  isObserving = false;
+  execution.scatter = scatter;
+  execution.gather = gather;
+  execution.isCyclic = plan->isCyclic;
+  team.reset();
+  return site->targets && gather.step != Step::Original ? 2 : 1;
+}
+
+int Driver::beginOrdered(Site &newSite, const Request &request) {
+  site = &newSite;
+  plan = nullptr;
+  execution = {{}, {}, request.loop->traits, request.pattern.trips};
+  if (!createLanes(request.threads))
+    return 0;
+  waitUntil(gate::tryExclude);
+  execution.isExclusive = true;
+  execution.scatter = {Step::Execute, Strategy::Ordered};
+  team.reset();
+  return 1;
+}
+
+ie_lane &Driver::openLane(unsigned thread, unsigned threads) {
+  ie_lane &lane = lanes[thread];
+  lane.driver = this;
+  lane.thread = thread;
+  lane.threads = threads;
+  lane.scatterer = site->targets ? &team.members[thread] : nullptr;
+  chargeTo(site->account);
+  if (execution.isExclusive)
+    gate::setInsideExclusion(true);
+  if (lane.scatterer)
+    lane.scatterer->open(execution, team,
+                         plan ? &plan->targets[size_t(thread) * site->targets]
+                              : nullptr,
+                         thread, threads);
+  if (execution.gather.step == Step::Probe)
+    lane.probeSeconds = -now();
+  return lane;
+}
+
+ie_source &Driver::openSource(ie_lane &lane, unsigned index, bool mayCopy) {
+  lane.sources[index].open(execution.gather,
+                           plan->sources[lane.thread * site->sources + index],
+                           mayCopy);
+  return lane.sources[index];
+}
+
+long Driver::chunk(const ie_lane &lane, long written) const {
+  // Compilers add a chunk for each thread to the count, in the loop's own type.
+  constexpr long safeTrips = 1L << 29, safeChunk = 4096, chunksPerThread = 64;
+  const long trips = std::max(execution.trips, 1L), threads = lane.threads;
+  const bool isOrdered = execution.scatter.strategy == Strategy::Ordered;
+  if (!isOrdered && !(execution.traits & IE_REMAPPABLE))
+    return written;
+  if (trips > safeTrips)
+    return std::max(written, safeChunk);
+  if (!isOrdered && (execution.isCyclic || execution.traits & IE_DYNAMIC))
+    return std::max({written, trips / (threads * chunksPerThread * 4), 1L});
+  return (trips + threads - 1) / threads;
+}
+
+bool Driver::finishLane(ie_lane &lane) {
+  if (execution.gather.step == Step::Probe)
+    lane.probeSeconds += now();
+  if (execution.gather.step != Step::Original)
+    for (Source &source : lane.sources)
+      source.finish();
+  if (execution.isExclusive)
+    gate::setInsideExclusion(false);
+  return lane.scatterer && lane.scatterer->finish();
+}
+
+bool Driver::isImbalanced() const {
+  double slowest = 0, sum = 0;
+  for (unsigned thread = 0; thread < lanes[0].threads; ++thread) {
+    slowest = std::max(slowest, lanes[thread].probeSeconds);
+    sum += lanes[thread].probeSeconds;
+  }
+  return slowest > 1.25 * sum / lanes[0].threads;
+}
+
+void Driver::recordScatter(Outcome outcome) {
+  if (execution.scatter.step == Step::Inspect) {
+    const Outcome planned = planTeam(
+        execution, plan->targets, site->targets, lanes[0].threads,
+        settings().choice != Settings::Choice::Auto || (plan->key & 1));
+    outcome.shortlist = planned.shortlist;
+    outcome.originalFloor = planned.originalFloor;
+  }
+  const bool wasResting = plan->scatter.isResting();
+  plan->scatter.record(execution.scatter, outcome);
+  if (plan->scatter.isResting() && !wasResting)
+    releaseScratch();
+}
+
+void Driver::recordGather(Outcome outcome) {
+  const Step step = execution.gather.step;
+  if (step == Step::Probe || step == Step::Inspect) {
+    const bool remaps =
+        step == Step::Probe && !plan->isCyclic && !site->targets &&
+        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE &&
+        isImbalanced();
+    plan->isCyclic |= remaps;
+    const Outcome planned =
+        planGathers(plan->sources, size_t(lanes[0].threads) * site->sources,
+                    plan->isCyclic);
+    outcome.shortlist = planned.shortlist;
+    outcome.repeats = planned.repeats && !remaps;
+  }
+  const bool wasResting = plan->gather.isResting();
+  plan->gather.record(execution.gather, outcome);
+  if (plan->gather.isResting() ? !wasResting
+                               : plan->gather.motive() == Motive::Fastest &&
+                                     plan->gather.isSettled())
+    for (SourcePlan &source : plan->sources)
+      source.releaseAllBut(plan->gather.choice());
+  if (plan->gather.isResting())
+    plan->isCyclic = false;
+}
+
+Summary Driver::end(double seconds) {
+  if (execution.isExclusive)
+    gate::unexclude();
+  if (execution.scatter.strategy == Strategy::Ordered)
+    return {Step::Execute, Strategy::Ordered, Motive::Deterministic};
+  if (!plan)
+    return {Step::Original, Strategy::Original, Motive::OutOfMemory};
+  Policy &main = site->targets ? plan->scatter : plan->gather;
+  if (isObserving) {
+    main.observeOriginal(seconds);
+    return {Step::Original, main.choice(), main.motive()};
+  }
+
+  const bool scatters = execution.scatter.step != Step::Original;
+  const bool gathers = execution.gather.step != Step::Original;
+  Summary summary;
+  Tally scatter, gather;
+  for (unsigned thread = 0; (scatters || gathers) && thread < lanes[0].threads;
+       ++thread) {
+    if (scatters) {
+      scatter.add(team.members[thread].tally);
+      summary.mergedBytes += team.members[thread].mergedBytes;
+    }
+    for (size_t i = 0; gathers && i < site->sources; ++i)
+      gather.add(lanes[thread].sources[i].tally);
+  }
+  const auto outcomeOf = [&](const Tally &tally) {
+    Outcome outcome;
+    outcome.seconds = seconds;
+    outcome.setupSeconds = tally.setupSeconds;
+    outcome.isStale = tally.isStale();
+    outcome.isOutOfMemory = tally.isOutOfMemory;
+    return outcome;
+  };
+
+  // In a loop that does both, gathers compete with the best scatter alone.
+  const bool wasSettled = plan->scatter.isSettled();
+  if (site->targets && (!gathers || scatter.isStale()))
+    recordScatter(outcomeOf(scatter));
+  if (site->sources &&
+      (!site->targets || (wasSettled && !isForcedToScatterOnly())))
+    recordGather(outcomeOf(gather));
+  // Makes room for the next try, from plans that this one has outlived.
+  if (scatter.isOutOfMemory || gather.isOutOfMemory) {
+    evictIdlePlans(previousUse);
+    evict(previousUse);
+  }
+  if (main.isResting() && seconds < briefSeconds) {
+    skippedTrips.store(execution.trips, std::memory_order_relaxed);
+    skipsLeft.store(skipsPerTiming, std::memory_order_relaxed);
+  }
+
+  summary.step = gathers ? execution.gather.step : execution.scatter.step;
+  summary.choice = site->targets && plan->gather.choice() != Strategy::Original
+                       ? plan->gather.choice()
+                       : main.choice();
+  summary.motive = main.motive();
+  summary.misses = scatter.misses + gather.misses;
+  if (summary.step != Step::Original && main.originalSeconds() > 0)
+    summary.savedSeconds = main.originalSeconds() - seconds;
+  return summary;
+}
+
+void Driver::releaseScratch() {
+  for (Scatterer &scatterer : team.members)
+    scatterer.release();
+}
+
+void Driver::evict(double time) {
+  for (Plan &old : plans) {
+    if (old.uses && old.lastUsed < time) {
+      old.uses = 0;
+      old.lastUsed = 0;
+      old.sources.clear();
+    }
+  }
+  if (plan && !plan->uses)
+    releaseScratch();
+}
+
+} // namespace ie

@@ -1,0 +1,125 @@
+#include "Memory.h"
+#include "Settings.h"
+#include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace ie {
+namespace {
+
+constexpr size_t page = 4096, hugePage = size_t(2) << 20;
+/// From this size on, memory is mapped, so that releasing it gives it back.
+constexpr size_t mappedFrom = size_t(64) << 10;
+
+Account process, unassigned;
+[[gnu::tls_model("initial-exec")]] thread_local Account *charged = &unassigned;
+
+void notePeak(Account &account, size_t held) {
+  size_t peak = account.peak;
+  while (peak < held && !account.peak.compare_exchange_weak(peak, held)) {
+  }
+}
+
+size_t capacityFor(size_t bytes) {
+  const size_t unit = bytes >= hugePage     ? hugePage
+                      : bytes >= mappedFrom ? page
+                                            : cacheLine;
+  return (bytes + unit - 1) & -unit;
+}
+
+/// Maps `bytes`, moving the old mapping into them if there is one.
+void *map(void *old, size_t oldBytes, size_t bytes) {
+  void *memory = old ? mremap(old, oldBytes, bytes, MREMAP_MAYMOVE)
+                     : mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED)
+    return nullptr;
+  if (bytes >= hugePage)
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+} // namespace
+
+void chargeTo(Account &account) { charged = &account; }
+
+bool Buffer::charge(size_t bytes) {
+  size_t before = process.held;
+  do {
+    if (bytes > settings().memoryLimit - before)
+      return false;
+  } while (!process.held.compare_exchange_weak(before, before + bytes));
+  if (!memory)
+    account = charged;
+  notePeak(process, before + bytes);
+  notePeak(*account, account->held += bytes);
+  return true;
+}
+
+void Buffer::refund(size_t bytes) {
+  process.held -= bytes;
+  account->held -= bytes;
+}
+
+bool Buffer::reserve(size_t bytes) {
+  if (bytes <= capacity)
+    return true;
+  const size_t wanted = capacityFor(bytes);
+  if (wanted < bytes || !charge(wanted - capacity))
+    return false;
+  const bool wasMapped = capacity >= mappedFrom;
+  void *larger = wanted >= mappedFrom
+                     ? map(wasMapped ? memory : nullptr, capacity, wanted)
+                     : aligned_alloc(cacheLine, wanted);
+  if (!larger) {
+    refund(wanted - capacity);
+    return false;
+  }
+  if (memory && !wasMapped) {
+    std::memcpy(larger, memory, capacity);
+    std::free(memory);
+  }
+  memory = larger;
+  capacity = wanted;
+  return true;
+}
+
+bool Buffer::reserveZeros(size_t bytes) {
+  release();
+  if (!reserve(bytes))
+    return false;
+  if (memory && capacity < mappedFrom)
+    std::memset(memory, 0, capacity);
+  return true;
+}
+
+void Buffer::trim(size_t bytes) {
+  const size_t wanted = capacityFor(std::max(bytes, mappedFrom));
+  if (wanted < capacity && munmap(data() + wanted, capacity - wanted) == 0) {
+    refund(capacity - wanted);
+    capacity = wanted;
+  }
+}
+
+void Buffer::release() {
+  if (!memory)
+    return;
+  if (capacity >= mappedFrom)
+    munmap(memory, capacity);
+  else
+    std::free(memory);
+  refund(std::exchange(capacity, 0));
+  memory = nullptr;
+}
+
+size_t peakBufferBytes() { return process.peak; }
+
+size_t coreCacheBytes() {
+  // Asking may trap into a hypervisor, so ask once.
+  static std::atomic<size_t> known;
+  if (!known)
+    known = size_t(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 512L << 10));
+  return known;
+}
+
+} // namespace ie

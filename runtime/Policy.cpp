@@ -1,0 +1,241 @@
+#include "Policy.h"
+#include <algorithm>
+
+namespace ie {
+namespace {
+
+/// The share of a loop's time that may go to trying again what lost before.
+constexpr double explorationShare = 0.005;
+/// A rival takes over only if it is this much faster, so noise does not flap.
+constexpr double margin = 0.95;
+/// Outside these ratios to the best, one timing decides a trial.
+constexpr double clearWin = 0.8, clearLoss = 1.25;
+/// Below this, a timing is mostly cold caches, and repeating it costs nothing.
+constexpr double briefSeconds = 500e-6;
+/// A gather that is over this soon runs from the cache.
+constexpr double smallestGatherSeconds = 200e-6;
+constexpr unsigned trialLength = 3, trialSpacing = 16;
+
+} // namespace
+
+bool Shortlist::contains(Strategy strategy) const {
+  return std::find(begin(), end(), strategy) != end();
+}
+
+const char *describe(Motive motive) {
+  constexpr const char *texts[] = {
+      "too few executions to choose",
+      "the fastest of the candidates",
+      "the original measured fastest",
+      "too little work to repay an executor",
+      "no executor suits the pattern",
+      "the pattern changes too often",
+      "not enough memory for a plan",
+      "set by IE_STRATEGY",
+      "no outer loop, or an invalid structure, on the call path",
+      "set by IE_DETERMINISTIC"};
+  return texts[size_t(motive)];
+}
+
+double Policy::Timing::seconds() const {
+  return count ? *std::min_element(samples, samples + std::min(count, kept))
+               : 0;
+}
+
+Policy::Policy(Rules rules, const Policy *elder) : rules(rules) {
+  phase = firstStep();
+  if (rules.isEager)
+    why = Motive::Forced;
+  else if (elder && elder->isResting() && rules.mayRunOriginal)
+    backOff(elder->why);
+  else if (elder && elder->why == Motive::Fastest)
+    inherited = elder->best;
+}
+
+Step Policy::firstStep() const {
+  return rules.probesFirst && !rules.isEager ? Step::Original : Step::Inspect;
+}
+
+Decision Policy::next() const {
+  if (rest > 0 || (phase == Step::Execute && running == Strategy::Original))
+    return {};
+  return {phase, phase == Step::Execute ? running : Strategy::Original};
+}
+
+Strategy Policy::choice() const { return rest > 0 ? Strategy::Original : best; }
+
+bool Policy::isSettled() const {
+  return rest == 0 && phase == Step::Execute && running == best;
+}
+
+double Policy::originalSeconds() const {
+  const Timing &original = timingOf(Strategy::Original);
+  return original.size() ? original.seconds() : originalFloor;
+}
+
+void Policy::record(Decision decision, const Outcome &outcome) {
+  ++executions;
+  credit += explorationShare * outcome.seconds;
+  if (decision.step != Step::Original && originalSeconds() > 0)
+    gain += originalSeconds() - outcome.seconds;
+  if (decision.step == Step::Original || decision.step == Step::Execute) {
+    Timing &timing = timingOf(decision.strategy);
+    timing.add(outcome.seconds - outcome.setupSeconds);
+    timing.setupSeconds = std::max(timing.setupSeconds, outcome.setupSeconds);
+    timing.lastRun = executions;
+  }
+
+  if (rest > 0) {
+    --rest;
+    // The loop has grown since the verdict.
+    if (secondsAtRest > 0 && originalSeconds() > 3 * secondsAtRest)
+      rest = strikes = 0;
+  } else if (outcome.isOutOfMemory && rules.mayRunOriginal) {
+    backOff(Motive::OutOfMemory);
+  } else if (decision.step == Step::Probe) {
+    afterProbe(outcome);
+  } else if (decision.step == Step::Inspect) {
+    afterInspection(outcome);
+  } else if (phase != Step::Execute) {
+    afterBaseline(outcome.seconds);
+  } else if (outcome.isStale) {
+    afterStale();
+  } else if (!rules.isEager) {
+    if (decision.step == Step::Execute)
+      staleInARow = 0;
+    if (running != best)
+      judgeTrial();
+    if (running == best && rest == 0)
+      chooseTrial();
+  }
+}
+
+void Policy::observeOriginal(double seconds) {
+  timingOf(Strategy::Original).add(seconds);
+  if (rest == 0)
+    afterBaseline(seconds);
+}
+
+void Policy::afterBaseline(double seconds) {
+  if (phase != Step::Original)
+    return;
+  if (seconds < smallestGatherSeconds)
+    return backOff(Motive::TooSmall);
+  phase = Step::Probe;
+  probes = 0;
+}
+
+void Policy::afterProbe(const Outcome &outcome) {
+  if (outcome.shortlist.empty())
+    backOff(Motive::NothingToGain);
+  else if (outcome.repeats)
+    phase = Step::Inspect;
+  else if (++probes == 3)
+    backOff(Motive::Unstable);
+}
+
+void Policy::afterInspection(const Outcome &outcome) {
+  shortlist = outcome.shortlist;
+  originalFloor = outcome.originalFloor;
+  if (shortlist.empty())
+    return rules.isEager ? void() : backOff(Motive::NothingToGain);
+  phase = Step::Execute;
+  if (rules.forced != Strategy::Original)
+    best = rules.forced;
+  else if (shortlist.contains(inherited) && best == Strategy::Original)
+    best = inherited;
+  else if (!shortlist.contains(best) || rules.isEager)
+    best = *shortlist.begin();
+  else if (staleInARow > 1) // Another strategy may mind the drift less.
+    best =
+        best == *shortlist.begin() ? shortlist.end()[-1] : *shortlist.begin();
+  running = best;
+  timingOf(best).forget();
+}
+
+void Policy::afterStale() {
+  ++staleInARow;
+  const bool isLosing = gain < 0 || !timingOf(Strategy::Original).size();
+  if (rules.isEager || !rules.mayRunOriginal)
+    phase = Step::Inspect;
+  else if ((rules.probesFirst && gain < 0) || (staleInARow > 2 && isLosing))
+    backOff(Motive::Unstable);
+  else
+    phase = rules.probesFirst ? Step::Probe : Step::Inspect;
+  probes = 0;
+}
+
+void Policy::judgeTrial() {
+  const Timing &rival = timingOf(running);
+  const double ratio = rival.seconds() / timingOf(best).seconds();
+  credit -= std::max(0.0, rival.seconds() - timingOf(best).seconds());
+  const bool isClear =
+      rival.seconds() > briefSeconds && (ratio < clearWin || ratio > clearLoss);
+  if (!isClear && rival.size() < trialLength)
+    return;
+  // The original wins ties: it needs no memory.
+  if (running == Strategy::Original && ratio < 1)
+    return backOff(Motive::OriginalFastest);
+  if (ratio < margin)
+    best = running;
+  running = best;
+}
+
+void Policy::chooseTrial() {
+  const Timing &champion = timingOf(best);
+  if (champion.size() < (champion.seconds() < briefSeconds ? trialLength : 1))
+    return;
+  Shortlist rivals = shortlist;
+  if (rules.mayRunOriginal && champion.seconds() > originalFloor)
+    rivals.add(Strategy::Original);
+  for (const Strategy rival : rivals) {
+    if (rival != best && deservesTrial(rival)) {
+      running = rival;
+      credit -= timingOf(rival).setupSeconds;
+      return timingOf(rival).forget();
+    }
+  }
+  why = Motive::Fastest;
+  if (champion.size() > trialSpacing && gain > 0)
+    strikes = 0;
+}
+
+bool Policy::deservesTrial(Strategy rival) const {
+  const Timing &champion = timingOf(best), &timing = timingOf(rival);
+  if (!timing.size()) {
+    if (best == inherited)
+      return credit > champion.seconds();
+    return rival != Strategy::Original || champion.size() >= trialLength;
+  }
+  // One slow timing of the best is no reason for a trial.
+  if (timing.seconds() < champion.seconds() * margin)
+    return champion.size() >= 2;
+  const double loss =
+      timing.setupSeconds + timing.seconds() - champion.seconds() * margin;
+  return executions - timing.lastRun >= trialSpacing &&
+         credit >= trialLength * loss;
+}
+
+/// Rests until what was lost is a small share of the loop's time, and longer
+/// with each failure in a row.
+void Policy::backOff(Motive motive) {
+  why = motive;
+  phase = firstStep();
+  best = running = inherited = Strategy::Original;
+  for (size_t i = 1; i < strategyCount; ++i)
+    timings[i] = {};
+  if (rules.mayRunOriginal) {
+    constexpr double longest = 1 << 20;
+    const double seconds = timingOf(Strategy::Original).seconds();
+    const double repaid =
+        seconds > 0 ? -gain / (explorationShare * seconds) : 0;
+    const unsigned first = motive == Motive::Unstable ? 4 : 32;
+    rest = uint64_t(std::clamp(repaid, double(first << 2 * strikes), longest));
+    secondsAtRest = seconds;
+    strikes = std::min(strikes + 1, 7U);
+  }
+  gain = credit = 0;
+  staleInARow = 0;
+}
+
+} // namespace ie

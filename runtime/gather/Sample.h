@@ -1,0 +1,53 @@
+// What a probe learns from the first loads through one expression.
+#ifndef IE_RUNTIME_GATHER_SAMPLE_H
+#define IE_RUNTIME_GATHER_SAMPLE_H
+
+#include "Memory.h"
+
+namespace ie {
+
+class Sample {
+public:
+  static constexpr unsigned length = 4096;
+
+  /// False once the sample is complete.
+  bool add(uintptr_t at) {
+    if (!count)
+      first = at;
+    hash = (hash ^ (at - first)) * 0x9e3779b97f4a7c15U + 1;
+    hull = hull.joined({at, at + 1});
+    // The hardware fetches a line that follows a recent one by itself.
+    const auto line = uint32_t(at / cacheLine);
+    jumps += !isRecent(line) && !isRecent(line - 1);
+    repeats += isRecent(line);
+    recent[placeOf(line)] = line;
+    return ++count < length;
+  }
+
+  /// Equal for equal patterns, wherever the array is.
+  uint64_t signature() const { return hash; }
+  /// The loads jump about in more memory than a core's cache holds.
+  bool isScattered() const {
+    return jumps > count / 4 && hull.size() > 2 * coreCacheBytes();
+  }
+  /// Some elements are far more popular than chance would make them.
+  bool isSkewed() const { return repeats > count / 128; }
+  size_t spanBytes() const { return hull.size(); }
+
+private:
+  static constexpr unsigned recentBits = 10;
+  static uint32_t placeOf(uint32_t line) {
+    return line * 0x9e3779b1U >> (32 - recentBits);
+  }
+  bool isRecent(uint32_t line) const { return recent[placeOf(line)] == line; }
+
+  uint32_t recent[1U << recentBits] = {};
+  unsigned count = 0, jumps = 0, repeats = 0;
+  uintptr_t first = 0;
+  uint64_t hash = 0;
+  Range hull;
+};
+
+} // namespace ie
+
+#endif

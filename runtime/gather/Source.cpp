@@ -1,0 +1,219 @@
+#include "gather/Source.h"
+#include <cerrno>
+#include <iterator>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace ie {
+namespace {
+
+/// Asks the kernel, in case the program has protected the middle of an array.
+bool isReadable(Range range) {
+  constexpr int populateRead = 22; // MADV_POPULATE_READ, from Linux 5.14.
+  const Range pages = range.widenedTo(size_t(getpagesize()));
+  const int programsErrno = errno;
+  const bool readable =
+      pages.empty() ||
+      madvise(memoryAt(pages.begin), pages.size(), populateRead) == 0;
+  errno = programsErrno;
+  return readable;
+}
+
+Source &sourceOf(ie_source *self) { return *static_cast<Source *>(self); }
+Source &sourceOf(ie_watch *self) {
+  return sourceOf(reinterpret_cast<ie_source *>(self));
+}
+
+} // namespace
+
+void SourcePlan::releaseAllBut(Strategy strategy) {
+  if (strategy != Strategy::Stream)
+    stream.release();
+  if (strategy != Strategy::Replica)
+    replica.release();
+  if (strategy == Strategy::Original)
+    tape.release();
+}
+
+void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
+  static_cast<ie_source &>(*this) = {};
+  plan = &newPlan;
+  plan->mayCopy = mayCopy;
+  decision = newDecision;
+  tally = {};
+  isAnchored = false;
+
+  if (decision.step == Step::Probe) {
+    sampled = {};
+    miss = sample;
+  } else if (decision.step == Step::Inspect) {
+    plan->releaseAllBut(Strategy::Original);
+    miss = plan->isScattered ? record : nullptr;
+  } else if (decision.strategy != Strategy::Balance && plan->tape.size()) {
+    if (!mayCopy)
+      decision.strategy = Strategy::Prefetch;
+    if (decision.strategy != Strategy::Prefetch)
+      watch = {0, SIZE_MAX / 2, noteWrite};
+    writes = 0;
+    tally.accesses = plan->tape.size();
+    miss = start;
+  }
+  isActive = miss != nullptr;
+}
+
+void Source::finish() {
+  if (decision.step == Step::Probe) {
+    plan->repeats = plan->signature == sampled.signature();
+    plan->signature = sampled.signature();
+    plan->isScattered = sampled.isScattered();
+    plan->isSkewed = sampled.isSkewed();
+  } else if (decision.step == Step::Inspect) {
+    plan->tape.seal();
+  }
+}
+
+void Source::anchor(uintptr_t at, size_t bytes) {
+  isAnchored = true;
+  origin = at - Tape::firstElement * bytes;
+  plan->elementBytes = bytes;
+}
+
+Range Source::bytesOf(Range elements) const {
+  return {origin + elements.begin * plan->elementBytes,
+          origin + elements.end * plan->elementBytes};
+}
+
+const void *Source::sample(ie_source *self, ie_address at, ie_size) {
+  self->isActive = sourceOf(self).sampled.add(at);
+  return memoryAt(at);
+}
+
+const void *Source::record(ie_source *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  if (__builtin_expect(!source.isAnchored, 0))
+    source.anchor(at, bytes);
+  if (!source.plan->tape.append((at - source.origin) >>
+                                __builtin_ctzl(bytes))) {
+    source.plan->tape.release();
+    source.tally.isOutOfMemory = true;
+    source.isActive = false;
+  }
+  return memoryAt(at);
+}
+
+const void *Source::start(ie_source *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  source.anchor(at, bytes);
+  source.tape = source.plan->tape.begin();
+  if (source.decision.strategy == Strategy::Prefetch) {
+    source.count = Tape::sentinel;
+    source.copy = source.origin;
+    source.miss = missTape;
+  } else {
+    source.startCopy();
+  }
+  return source.isActive ? source.miss(self, at, bytes) : memoryAt(at);
+}
+
+void Source::startCopy() {
+  const bool streams = decision.strategy == Strategy::Stream;
+  if (streams ? !plan->stream.isBuilt() : !plan->replica.isBuilt()) {
+    const double started = now();
+    tally.isOutOfMemory =
+        streams ? !plan->stream.build(plan->tape, plan->elementBytes)
+                : !plan->replica.build(plan->tape, plan->elementBytes);
+    tally.setupSeconds = now() - started;
+    if (tally.isOutOfMemory)
+      return giveUp();
+  }
+  if (streams) {
+    cursors = plan->stream.rewind();
+  } else {
+    slotsOffset = addressOf(plan->replica.slots()) - addressOf(tape);
+    copy = addressOf(plan->replica.values());
+  }
+  miss = missCopy;
+  alive = {};
+  directLoads = 0;
+  nextRefresh = std::min<size_t>(2048, plan->tape.size() / 8 + 1);
+
+  const Range watched = bytesOf(plan->tape.elements()).widenedTo(cacheLine);
+  watch = {watched.begin, watched.size(), giveUpCopy};
+  if (watched.empty())
+    return giveUp();
+  for (size_t i = 0; i < std::min<size_t>(writes, std::size(recentWrites)); ++i)
+    giveUpCopy(&watch, recentWrites[i].begin, recentWrites[i].size());
+}
+
+void Source::noteWrite(ie_watch *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  source.recentWrites[source.writes++ % std::size(source.recentWrites)] = {
+      at, at + bytes};
+}
+
+/// Without a race, only this thread reads what it writes, so only its copy
+/// ends.
+void Source::giveUpCopy(ie_watch *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  if (!source.bytesOf(source.plan->tape.elements())
+           .within({at, at + bytes})
+           .empty())
+    source.giveUp();
+}
+
+void Source::giveUp() {
+  isActive = false;
+  watch.bytes = 0;
+  tally.misses = std::max(tally.misses, tally.accesses);
+}
+
+void Source::countMiss() {
+  if (++tally.misses > tally.accesses / 4)
+    giveUp();
+}
+
+bool Source::skipOnTape(size_t element) {
+  return *tape != Tape::sentinel && *tape++ == element;
+}
+
+const void *Source::missTape(ie_source *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  if (!source.skipOnTape((at - source.origin) >> __builtin_ctzl(bytes)))
+    source.countMiss();
+  return memoryAt(at);
+}
+
+const void *Source::missCopy(ie_source *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  const size_t element = (at - source.origin) >> __builtin_ctzl(bytes);
+  source.alive = source.alive.joined({element, element + 1});
+  if (source.cursors ? !source.plan->stream.skip(element)
+                     : !source.skipOnTape(element))
+    source.countMiss();
+  if (++source.directLoads == source.nextRefresh && source.isActive)
+    source.refresh();
+  return memoryAt(at);
+}
+
+void Source::refresh() {
+  nextRefresh *= 2;
+  const Range wanted = alive.within(plan->tape.elements());
+  if (wanted.size() == count)
+    return;
+  const Range fresh =
+      count ? Range{first, first + count} : Range{wanted.begin, wanted.begin};
+  const Range below = {wanted.begin, fresh.begin},
+              above = {fresh.end, wanted.end};
+  if (!isReadable(bytesOf(below)) || !isReadable(bytesOf(above)))
+    return giveUp();
+  if (cursors) {
+    plan->stream.refresh(origin, wanted, fresh);
+  } else {
+    plan->replica.refresh(origin, below);
+    plan->replica.refresh(origin, above);
+  }
+  first = wanted.begin;
+  count = wanted.size();
+}
+
+} // namespace ie

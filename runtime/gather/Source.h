@@ -1,0 +1,65 @@
+// One thread's way to one irregular load. Everything here belongs to that
+// thread alone, so a gather needs no barrier and no agreement.
+#ifndef IE_RUNTIME_GATHER_SOURCE_H
+#define IE_RUNTIME_GATHER_SOURCE_H
+
+#include "Execution.h"
+#include "gather/Replica.h"
+#include "gather/Sample.h"
+#include "gather/Stream.h"
+
+namespace ie {
+
+struct SourcePlan {
+  void releaseAllBut(Strategy strategy);
+
+  // From the last probe.
+  uint64_t signature = 0;
+  bool repeats = false, isSkewed = false;
+  bool isScattered = true; ///< Otherwise the load is best left alone.
+  bool mayCopy = false;
+
+  size_t elementBytes = 0;
+  Tape tape;
+  Stream stream;
+  Replica replica;
+};
+
+class alignas(cacheLine) Source : public ie_source {
+public:
+  void open(Decision decision, SourcePlan &plan, bool mayCopy);
+  void finish();
+
+  Tally tally;
+
+private:
+  using Miss = const void *(ie_source *, ie_address, ie_size);
+  static Miss sample, record, start, missTape, missCopy;
+  static void noteWrite(ie_watch *self, ie_address at, ie_size bytes);
+  static void giveUpCopy(ie_watch *self, ie_address at, ie_size bytes);
+
+  void anchor(uintptr_t at, size_t bytes);
+  void startCopy();
+  bool skipOnTape(size_t element);
+  void countMiss();
+  void refresh();
+  void giveUp();
+  Range bytesOf(Range elements) const;
+
+  SourcePlan *plan = nullptr;
+  Decision decision;
+  bool isAnchored = false;
+  Sample sampled;
+
+  /// The hull of the elements that this execution has loaded itself. They are
+  /// in one array, so all between them are alive; nothing else is ever copied.
+  Range alive;
+  size_t directLoads = 0, nextRefresh = 0;
+  /// The writes before the first load, which may still be under way after it.
+  Range recentWrites[8];
+  unsigned writes = 0;
+};
+
+} // namespace ie
+
+#endif

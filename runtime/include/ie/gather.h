@@ -1,0 +1,94 @@
+/* Loads in an executor. The address is computed as the original computes it,
+ * and a copy is read only if the plan expected that very address. */
+#ifndef IE_GATHER_H
+#define IE_GATHER_H
+
+#include <ie/loop.h>
+
+/* A stream keeps, for each segment of the source, the loads that fall into it,
+ * in the loop's order: a 16-bit offset, then the value. */
+enum {
+  IE_SEGMENT_BITS = 15,
+  IE_TAPE_LOOKAHEAD = 24,
+  IE_STREAM_LOOKAHEAD = 128
+};
+
+typedef struct ie_cursor {
+  const char *entry;
+} ie_cursor;
+
+typedef struct ie_source {
+  ie_watch watch;
+  int isActive;
+  /* Elements are numbered from `origin`. Those in [first, first + count) have
+   * a fresh copy. */
+  ie_address origin;
+  ie_size first, count;
+  ie_cursor *cursors; /* One for each segment; null if there is no stream. */
+  /* Otherwise: the next load is of element `*tape`, held at `copy[*slots]`,
+   * where `slots` is `tape + slotsOffset`. */
+  const unsigned *tape;
+  ie_address slotsOffset, copy;
+  const void *(*miss)(struct ie_source *, ie_address, ie_size bytes);
+} ie_source;
+
+/* `mayCopy` says that every write that could reach the source is watched, and
+ * that the loads stay in one array. Gives null for a null lane. */
+IE_API ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
+#define IE_SOURCE(name, lane, index, mayCopy)                                  \
+  __attribute__((__unused__)) ie_source *const name =                          \
+      ie_openSource(lane, index, mayCopy)
+
+IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
+                               ie_size bytes) {
+  ie_size element;
+  if (!source->isActive)
+    return at;
+  element = ((ie_address)at - source->origin) / bytes;
+  if (__builtin_expect(element - source->first < source->count, 1)) {
+    if (source->cursors) {
+      ie_cursor *cursor = source->cursors + (element >> IE_SEGMENT_BITS);
+      const char *entry = cursor->entry;
+      unsigned short offset;
+      __builtin_memcpy(&offset, entry, sizeof offset);
+      if (__builtin_expect(offset == (element & ((1 << IE_SEGMENT_BITS) - 1)),
+                           1)) {
+        cursor->entry = entry + sizeof offset + bytes;
+        __builtin_prefetch(entry + IE_STREAM_LOOKAHEAD, 0, 2);
+        return entry + sizeof offset;
+      }
+    } else if (__builtin_expect(*source->tape == element, 1)) {
+      const unsigned *slots =
+          (const unsigned *)((ie_address)source->tape++ + source->slotsOffset);
+      __builtin_prefetch(
+          (const void *)(source->copy + slots[IE_TAPE_LOOKAHEAD] * bytes), 0,
+          2);
+      return (const void *)(source->copy + *slots * bytes);
+    }
+  }
+  return source->miss(source, (ie_address)at, bytes);
+}
+
+/* The value of a scalar lvalue. */
+#ifdef __cplusplus
+extern "C++" template <class T>
+IE_INLINE T ie_load(ie_source *source, const T &element) {
+  T value;
+  __builtin_memcpy(&value, ie_fetch(source, &element, sizeof value),
+                   sizeof value);
+  return value;
+}
+#define IE_LOAD(source, ...) ie_load(source, __VA_ARGS__)
+#else
+#define IE_LOAD(source, ...)                                                   \
+  __extension__({                                                              \
+    __auto_type __ie_element = &(__VA_ARGS__);                                 \
+    __typeof__((void)0, *__ie_element) __ie_value;                             \
+    __builtin_memcpy(&__ie_value,                                              \
+                     ie_fetch(source, __ie_element, sizeof __ie_value),        \
+                     sizeof __ie_value);                                       \
+    __ie_value;                                                                \
+  })
+#endif
+
+#endif

@@ -1,0 +1,207 @@
+/* The branch between a loop's executor and its original. A loop has one of
+ * three shapes, each with its own way to begin:
+ *
+ *   ie_begin      a combined `parallel for`: the initial thread decides
+ *   ie_beginTeam  an `omp for` where barriers are harmless: the team meets
+ *   ie_beginSolo  any other `omp for`: each thread decides for itself
+ *
+ * Each returns 0 for the original or the number of an executor copy, and is
+ * followed by ie_end. In a copy, each thread works through its own lane. */
+#ifndef IE_LOOP_H
+#define IE_LOOP_H
+
+#include <ie/flags.h>
+
+#define IE_INLINE                                                              \
+  static __inline__ __attribute__((__always_inline__, __unused__))
+
+typedef __SIZE_TYPE__ ie_size;
+typedef __UINTPTR_TYPE__ ie_address;
+
+/* What the rewriter knows of a loop. */
+enum {
+  IE_OWN_OUTER_LOOP = 1 << 0, /* A serial loop in its function encloses it. */
+  IE_NEVER_VALID = 1 << 1,    /* So does an invalid structure. */
+  IE_PROMOTABLE = 1 << 2,     /* Flags may be missing: repetition counts. */
+  IE_DYNAMIC = 1 << 3,        /* Iterations have no stable thread. */
+  IE_REMAPPABLE = 1 << 4,     /* The copy takes its chunk from ie_chunk. */
+  IE_ORDERABLE = 1 << 5,      /* Threads in turn give the serial order. */
+  IE_REPLAYABLE = 1 << 6,   /* A logged update has the bits of a direct one. */
+  IE_LOCKED_READS = 1 << 7, /* A read under a lock may alias a target. */
+  IE_REDUCTION = 1 << 8,    /* The original has no atomics to pay for. */
+  IE_NOWAIT = 1 << 9,       /* The original ends without a barrier. */
+  IE_COPIES = 1 << 10       /* Some source may be read from a copy. */
+};
+
+typedef struct ie_site {
+  ie_u64 funcID;
+  ie_u64 id;
+  const char *file, *function;
+  unsigned line, traits;
+  unsigned targets, sources; /* Arrays scattered to, and loads gathered. */
+} ie_site;
+
+/* One execution, as one thread sees it. Only the runtime reads the fields. */
+typedef struct ie_run {
+  void *site, *driver;
+  double started;
+  int duties, copy;
+} ie_run;
+
+/* What selects a plan. `trips` is 0 if unknown; `key` mixes the addresses of
+ * the index arrays. */
+typedef struct ie_pattern {
+  long trips;
+  ie_u64 key;
+} ie_pattern;
+
+typedef struct ie_team {
+  int thread, threads, level;
+} ie_team;
+
+typedef struct ie_lane ie_lane;
+
+/* Addresses whose plain use the runtime must hear of first, because it holds a
+ * deferred update or a copy of them. `begin` is a multiple of 64. */
+typedef struct ie_watch {
+  ie_address begin;
+  ie_size bytes;
+  void (*conflict)(struct ie_watch *, ie_address, ie_size);
+} ie_watch;
+
+IE_API int ie_decide(ie_run *, const ie_site *, int valid, ie_pattern, ie_team);
+IE_API int ie_decideSolo(ie_run *, const ie_site *, int valid, ie_pattern,
+                         ie_team);
+IE_API int ie_mustMeet(ie_run *, const ie_site *, int valid, ie_pattern,
+                       ie_team);
+IE_API void ie_decideForTeam(ie_run *, const ie_site *, int valid, ie_pattern,
+                             ie_team);
+IE_API int ie_follow(ie_run *, void *driver, int copy);
+IE_API ie_lane *ie_takeLane(const ie_run *, int thread, int threads);
+IE_API int ie_finishLane(ie_lane *);
+IE_API void ie_mergeLane(ie_lane *);
+IE_API void ie_record(ie_run *);
+
+/* The chunk of a static schedule; `written` is the user's, or 0. */
+IE_API long ie_chunk(const ie_lane *, long written);
+
+/* Bits of ie_run.duties that this header acts on. */
+enum { IE_DUTY_BARRIER = 1 };
+
+/* Or-ed into `valid`: the original's reduction would overflow a stack. */
+enum { IE_AVOID_ORIGINAL = 2 };
+IE_INLINE int ie_overflows(ie_size privateBytes) {
+  return privateBytes > 256 * 1024 ? IE_AVOID_ORIGINAL : 0;
+}
+
+IE_INLINE ie_u64 ie_mix(ie_u64 key, const volatile void *array) {
+  return (key ^ (ie_address)array) * 0x9e3779b1u + (key >> 29);
+}
+
+IE_INLINE ie_pattern ie_patternOf(long trips, ie_u64 key) {
+  const ie_pattern pattern = {trips > 0 ? trips : 0, key};
+  return pattern;
+}
+
+#define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
+
+IE_INLINE void ie_check(ie_watch *watch, ie_address at, ie_size bytes,
+                        ie_size alignment) {
+  const ie_size straddle = bytes <= alignment && bytes <= 64 ? 0 : bytes - 1;
+  if (__builtin_expect(at + straddle - watch->begin < watch->bytes + straddle,
+                       0))
+    watch->conflict(watch, at, bytes);
+}
+
+/* The lvalue itself, once the target or source has settled what it holds. */
+#ifdef __cplusplus
+extern "C++" template <class T>
+IE_INLINE T ie_watched(ie_watch *watch, T &&object) {
+  ie_check(watch, (ie_address)__builtin_addressof(object), sizeof(T),
+           __alignof__(T));
+  return static_cast<T &&>(object);
+}
+#define IE_WATCHED(holder, ...) ie_watched(&(holder)->watch, __VA_ARGS__)
+#else
+#define IE_WATCHED(holder, ...)                                                \
+  (*__extension__({                                                            \
+    __auto_type __ie_object = &(__VA_ARGS__);                                  \
+    ie_check(&(holder)->watch, (ie_address)__ie_object, sizeof *__ie_object,   \
+             __alignof__(*__ie_object));                                       \
+    __ie_object;                                                               \
+  }))
+#endif
+
+#ifdef _OPENMP
+/* Under other names, so that they agree with any declaration of the user's. */
+IE_API int ie_threadNumber(void) __asm__("omp_get_thread_num");
+IE_API int ie_teamSize(void) __asm__("omp_get_num_threads");
+IE_API int ie_maxThreads(void) __asm__("omp_get_max_threads");
+IE_API int ie_level(void) __asm__("omp_get_level");
+IE_API int ie_leagueSize(void) __asm__("omp_get_num_teams");
+#define IE_OMP(directive) _Pragma(#directive)
+#else
+IE_INLINE int ie_threadNumber(void) { return 0; }
+IE_INLINE int ie_teamSize(void) { return 1; }
+IE_INLINE int ie_maxThreads(void) { return 1; }
+IE_INLINE int ie_level(void) { return 0; }
+IE_INLINE int ie_leagueSize(void) { return 1; }
+#define IE_OMP(directive)
+#endif
+
+/* The level is above 1 wherever another team may run beside this one. */
+IE_INLINE ie_team ie_teamOf(int thread, int threads, int level) {
+  const ie_team team = {thread, threads, level + (ie_leagueSize() > 1 ? 2 : 0)};
+  return team;
+}
+
+/* `threads` bounds the size of the team to come. */
+IE_INLINE int ie_begin(ie_run *run, const ie_site *site, int valid,
+                       ie_pattern pattern, int threads) {
+  return ie_decide(run, site, valid, pattern,
+                   ie_teamOf(0, threads, ie_level() + 1));
+}
+
+IE_INLINE int ie_beginSolo(ie_run *run, const ie_site *site, int valid,
+                           ie_pattern pattern) {
+  return ie_decideSolo(run, site, valid, pattern,
+                       ie_teamOf(ie_threadNumber(), ie_teamSize(), ie_level()));
+}
+
+static __inline__ __attribute__((__unused__)) int
+ie_beginTeam(ie_run *run, const ie_site *site, int valid, ie_pattern pattern) {
+  const ie_team team = ie_teamOf(ie_threadNumber(), ie_teamSize(), ie_level());
+  void *driver = run->driver = (void *)0;
+  int copy = 0;
+  if (!ie_mustMeet(run, site, valid, pattern, team))
+    return 0;
+  IE_OMP(omp barrier)
+  IE_OMP(omp single copyprivate(driver, copy)) {
+    ie_decideForTeam(run, site, valid, pattern, team);
+    driver = run->driver;
+    copy = run->copy;
+  }
+  return ie_follow(run, driver, copy);
+}
+
+IE_INLINE ie_lane *ie_openLane(const ie_run *run) {
+  return ie_takeLane(run, ie_threadNumber(), ie_teamSize());
+}
+
+/* Applies what the thread deferred. A solo lane never reaches the barrier. */
+static __inline__ __attribute__((__unused__)) void ie_closeLane(ie_lane *lane) {
+  if (lane && ie_finishLane(lane)) {
+    IE_OMP(omp barrier)
+    ie_mergeLane(lane);
+  }
+}
+
+static __inline__ __attribute__((__unused__)) void ie_end(ie_run *run) {
+  if (run->duties & IE_DUTY_BARRIER) {
+    IE_OMP(omp barrier)
+  }
+  if (run->duties)
+    ie_record(run);
+}
+
+#endif

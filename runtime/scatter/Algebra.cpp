@@ -1,0 +1,182 @@
+#include "scatter/Algebra.h"
+#include <algorithm>
+#include <cmath>
+#include <ie/scatter.h>
+#include <limits>
+#include <type_traits>
+
+namespace ie {
+namespace {
+
+template <class T>
+using BitsOf = std::conditional_t<
+    sizeof(T) == 8, uint64_t,
+    std::conditional_t<sizeof(T) == 4, uint32_t,
+                       std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>>;
+
+template <class T, int op> struct Monoid {
+  using Bits = BitsOf<T>;
+  using Limits = std::numeric_limits<T>;
+  static constexpr bool isReal = std::is_floating_point_v<T>;
+  /// Wide enough that no promotion to int can overflow.
+  using Wide =
+      std::conditional_t<isReal, T, std::common_type_t<Bits, unsigned>>;
+
+  static constexpr T identity() {
+    if constexpr (op == IE_ADD)
+      return isReal ? T(-0.0) : T(0);
+    if constexpr (op == IE_MUL)
+      return T(1);
+    if constexpr (op == IE_AND)
+      return T(-1);
+    if constexpr (op == IE_MIN)
+      return isReal ? Limits::infinity() : Limits::max();
+    if constexpr (op == IE_MAX)
+      return isReal ? T(-Limits::infinity()) : Limits::min();
+    // A NaN that arithmetic does not produce, so that real ones are merged.
+    if constexpr (op > IE_MAX)
+      return sizeof(T) == 4 ? T(__builtin_nanf("0x1e"))
+                            : T(__builtin_nan("0x1e"));
+    return T(0);
+  }
+  static constexpr Bits identityBits = __builtin_bit_cast(Bits, identity());
+
+  static T combine(T element, T operand) {
+    if constexpr (op == IE_ADD)
+      return T(Wide(element) + Wide(operand));
+    else if constexpr (op == IE_MUL)
+      return T(Wide(element) * Wide(operand));
+    else if constexpr (op == IE_AND)
+      return element & operand;
+    else if constexpr (op == IE_OR)
+      return element | operand;
+    else if constexpr (op == IE_XOR)
+      return element ^ operand;
+    else if constexpr (op == IE_MIN)
+      return operand < element ? operand : element;
+    else if constexpr (op == IE_MAX)
+      return operand > element ? operand : element;
+    else if constexpr (op == IE_MIN_LATEST)
+      return element < operand ? element : operand;
+    else if constexpr (op == IE_MAX_LATEST)
+      return element > operand ? element : operand;
+    else if constexpr (op == IE_FMIN)
+      return operand < element || std::isnan(element) ? operand : element;
+    else
+      return operand > element || std::isnan(element) ? operand : element;
+  }
+
+  static void fill(void *partials, size_t bytes) {
+    std::fill_n(static_cast<Bits *>(partials), bytes / sizeof(T), identityBits);
+  }
+
+  [[gnu::always_inline]] static void
+  drainLoop(T *__restrict elements, Bits *__restrict partials, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+      const Bits partial = partials[i];
+      partials[i] = identityBits;
+      if (partial != identityBits)
+        elements[i] = combine(elements[i], __builtin_bit_cast(T, partial));
+    }
+  }
+
+#ifdef __x86_64__
+  /// Masked loads and stores let the compiler vectorise the loop.
+  [[gnu::target("avx2")]] static void drainMasked(T *elements, Bits *partials,
+                                                  size_t count) {
+    drainLoop(elements, partials, count);
+  }
+#endif
+
+  static void drain(void *elements, void *partials, size_t bytes) {
+    auto *to = static_cast<T *>(elements);
+    auto *from = static_cast<Bits *>(partials);
+#ifdef __x86_64__
+    if constexpr (sizeof(T) >= 4)
+      if (__builtin_cpu_supports("avx2"))
+        return drainMasked(to, from, bytes / sizeof(T));
+#endif
+    drainLoop(to, from, bytes / sizeof(T));
+  }
+
+  static void drainAtomically(void *elements, void *partials, size_t bytes) {
+    auto *to = static_cast<Bits *>(elements);
+    auto *from = static_cast<Bits *>(partials);
+    for (size_t i = 0; i < bytes / sizeof(T); ++i) {
+      if (from[i] == identityBits)
+        continue;
+      const T partial = __builtin_bit_cast(T, from[i]);
+      from[i] = identityBits;
+      Bits old = __atomic_load_n(to + i, __ATOMIC_RELAXED);
+      while (!__atomic_compare_exchange_n(
+          to + i, &old,
+          __builtin_bit_cast(Bits,
+                             combine(__builtin_bit_cast(T, old), partial)),
+          true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+      }
+    }
+  }
+
+  static void scatter(void *elements, const uint16_t *offsets,
+                      const void *values, size_t count) {
+    auto *to = static_cast<T *>(elements);
+    for (size_t i = 0; i < count; ++i)
+      to[offsets[i]] =
+          combine(to[offsets[i]], static_cast<const T *>(values)[i]);
+  }
+
+  static constexpr Algebra algebra = {
+      sizeof(T),
+      identityBits * (~uint64_t(0) / std::numeric_limits<Bits>::max()),
+      fill,
+      drain,
+      drainAtomically,
+      scatter};
+};
+
+template <class T> const Algebra &realAlgebra(int op) {
+  constexpr const Algebra *table[] = {&Monoid<T, IE_ADD>::algebra,
+                                      &Monoid<T, IE_MUL>::algebra,
+                                      nullptr,
+                                      nullptr,
+                                      nullptr,
+                                      &Monoid<T, IE_MIN>::algebra,
+                                      &Monoid<T, IE_MAX>::algebra,
+                                      &Monoid<T, IE_MIN_LATEST>::algebra,
+                                      &Monoid<T, IE_MAX_LATEST>::algebra,
+                                      &Monoid<T, IE_FMIN>::algebra,
+                                      &Monoid<T, IE_FMAX>::algebra};
+  return *table[op >> 4];
+}
+
+/// Only a minimum or maximum minds the sign, and its three forms are one.
+template <class T> const Algebra &integerAlgebra(int op) {
+  using Unsigned = BitsOf<T>;
+  constexpr const Algebra *table[] = {
+      &Monoid<Unsigned, IE_ADD>::algebra, &Monoid<Unsigned, IE_MUL>::algebra,
+      &Monoid<Unsigned, IE_AND>::algebra, &Monoid<Unsigned, IE_OR>::algebra,
+      &Monoid<Unsigned, IE_XOR>::algebra, &Monoid<T, IE_MIN>::algebra,
+      &Monoid<T, IE_MAX>::algebra,        &Monoid<T, IE_MIN>::algebra,
+      &Monoid<T, IE_MAX>::algebra};
+  return *table[op >> 4];
+}
+
+} // namespace
+
+const Algebra &algebraOf(int kind) {
+  constexpr const Algebra &(*byType[])(int) = {integerAlgebra<uint8_t>,
+                                               integerAlgebra<uint16_t>,
+                                               integerAlgebra<uint32_t>,
+                                               integerAlgebra<uint64_t>,
+                                               integerAlgebra<int8_t>,
+                                               integerAlgebra<int16_t>,
+                                               integerAlgebra<int32_t>,
+                                               integerAlgebra<int64_t>,
+                                               nullptr,
+                                               nullptr,
+                                               realAlgebra<float>,
+                                               realAlgebra<double>};
+  return byType[kind & 0xf](kind & 0xf0);
+}
+
+} // namespace ie

@@ -1,0 +1,29 @@
+// What merging needs to know of an operator and a type.
+#ifndef IE_RUNTIME_SCATTER_ALGEBRA_H
+#define IE_RUNTIME_SCATTER_ALGEBRA_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ie {
+
+/// To drain is to combine each partial result into its element, and leave the
+/// identity in its place. An element whose partial result is the identity is
+/// neither read nor written: it may be unmapped, or someone else's.
+struct Algebra {
+  size_t size;
+  uint64_t identity; ///< In the first `size` bytes.
+  void (*fill)(void *partials, size_t bytes);
+  void (*drain)(void *elements, void *partials, size_t bytes);
+  void (*drainAtomically)(void *elements, void *partials, size_t bytes);
+  /// Combines `values[i]` into `elements[offsets[i]]`.
+  void (*scatter)(void *elements, const uint16_t *offsets, const void *values,
+                  size_t count);
+};
+
+/// `kind` is as in <ie/scatter.h>.
+const Algebra &algebraOf(int kind);
+
+} // namespace ie
+
+#endif

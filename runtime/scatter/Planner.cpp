@@ -1,0 +1,169 @@
+#include "scatter/Planner.h"
+#include "scatter/Scatterer.h"
+
+namespace ie {
+namespace {
+
+/// A wider gap than this separates two arrays, as far as a window cares.
+constexpr size_t widestGap = size_t(4) << 20;
+
+/// Keeps the best of consecutive runs of blocks.
+struct BestRun {
+  Range best, current;
+  uint64_t bestUpdates = 0, currentUpdates = 0;
+
+  void restart() {
+    current = {};
+    currentUpdates = 0;
+  }
+  void extend(const Block &block) {
+    current = current.joined(block.range());
+    currentUpdates += block.updates;
+    if (currentUpdates > bestUpdates) {
+      best = current;
+      bestUpdates = currentUpdates;
+    }
+  }
+};
+
+BestRun densestRun(const Target &target) {
+  BestRun run;
+  Buffer sorted;
+  if (!sorted.reserve(target.blocks.size() * sizeof(Block)))
+    return run;
+  Block *first = sorted.data<Block>(), *last = first;
+  target.blocks.forEach([&](const Block &block) { *last++ = block; });
+  std::sort(first, last,
+            [](const Block &a, const Block &b) { return a.number < b.number; });
+  for (; first != last; ++first) {
+    if (first->range().begin - run.current.end > widestGap)
+      run.restart();
+    run.extend(*first);
+  }
+  return run;
+}
+
+/// The best run inside `dense` of blocks that no other thread updates more.
+BestRun ownedRun(const ScatterTeam &team, unsigned thread, unsigned threads,
+                 size_t index, Range dense) {
+  BestRun run;
+  for (uintptr_t at = dense.begin; at < dense.end; at += blockBytes) {
+    const Block *mine =
+        team.members[thread].targets[index].blocks.find(at >> blockBits);
+    const uint64_t updates = mine ? mine->updates : 0;
+    bool isOutvoted = false;
+    for (unsigned other = 0; other < threads && !isOutvoted; ++other) {
+      const Target &rival = team.members[other].targets[index];
+      if (other == thread || rival.seen.within({at, at + blockBytes}).empty())
+        continue;
+      const Block *theirs = rival.blocks.find(at >> blockBits);
+      isOutvoted = theirs && theirs->updates + (other < thread) > updates;
+    }
+    if (isOutvoted)
+      run.restart();
+    else if (mine)
+      run.extend(*mine);
+  }
+  return run;
+}
+
+/// What no atomic update on this machine is faster than.
+double atomicSeconds() {
+  static std::atomic<double> known;
+  if (known == 0) {
+    constexpr int rounds = 4, updates = 256;
+    double best = 1;
+    for (int round = 0; round < rounds; ++round) {
+      static std::atomic<unsigned> counters[16];
+      const double started = now();
+      for (int i = 0; i < updates; ++i)
+        counters[i % 16].fetch_add(1, std::memory_order_relaxed);
+      best = std::min(best, (now() - started) / updates);
+    }
+    known = 0.9 * best;
+  }
+  return known;
+}
+
+} // namespace
+
+void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
+                 TargetPlan *plans) {
+  const Array<Target> &targets = team.members[thread].targets;
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const Target &target = targets[index];
+    const BestRun dense = densestRun(target);
+    const BestRun owned = ownedRun(team, thread, threads, index, dense.best);
+    TargetPlan &plan = plans[index] = {};
+    plan.kind = target.kind;
+    plan.base = target.base;
+    plan.updates = target.slowUpdates;
+    plan.seen = target.seen;
+    plan.dense = dense.best.within(target.seen);
+    plan.denseUpdates = dense.bestUpdates;
+    plan.owned = owned.best.within(target.seen);
+    plan.ownedUpdates = owned.bestUpdates;
+  }
+}
+
+Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
+                 unsigned targets, unsigned threads, bool wantsAny) {
+  uint64_t updates = 0, ownedUpdates = 0;
+  size_t copyBytes = 0, targetBytes = 0;
+  for (unsigned index = 0; index < targets; ++index) {
+    TargetPlan team;
+    size_t denseBytes = 0;
+    for (unsigned thread = 0; thread < threads; ++thread) {
+      const TargetPlan &plan = plans[thread * targets + index];
+      team.kind = std::max(team.kind, plan.kind);
+      team.updates += plan.updates;
+      team.seen = team.seen.joined(plan.seen);
+      team.dense = team.dense.joined(plan.dense);
+      denseBytes += plan.dense.size();
+      ownedUpdates += plan.ownedUpdates;
+    }
+    const bool isOneArray =
+        team.dense.size() <= denseBytes + threads * widestGap;
+    for (size_t at = index; at < plans.size(); at += targets) {
+      TargetPlan &plan = plans[at];
+      plan.kind = team.kind;
+      plan.teamUpdates = team.updates;
+      plan.teamSeen = team.seen;
+      plan.teamDense = isOneArray ? team.dense : plan.dense;
+    }
+    updates += team.updates;
+    copyBytes += denseBytes;
+    targetBytes += std::min(team.dense.size(), denseBytes);
+  }
+
+  Outcome outcome;
+  Shortlist &list = outcome.shortlist;
+  if (!(execution.traits & IE_REDUCTION))
+    outcome.originalFloor = double(updates) * atomicSeconds() / threads;
+  const bool repaysCopies = updates >= copyBytes / cacheLine / 2;
+  if (!execution.isExclusive) {
+    if (repaysCopies || wantsAny)
+      list.add(Strategy::Buffer);
+    return outcome;
+  }
+
+  const double ownedShare = execution.traits & IE_DYNAMIC && threads > 1
+                                ? 0
+                                : double(ownedUpdates) / double(updates + 1);
+  const size_t cache = coreCacheBytes();
+  // With nearly everything owned, copies would only add memory.
+  const bool mayShare = ownedShare < 0.98 || (threads > 1 && copyBytes < cache);
+  if (ownedShare >= 0.9)
+    list.add(Strategy::Owner);
+  if (mayShare && targetBytes >= 24 * cache)
+    list.add(Strategy::Binning);
+  if (mayShare && repaysCopies)
+    list.add(Strategy::Private);
+  if (mayShare && targetBytes >= 8 * cache)
+    list.add(Strategy::Binning);
+  if (ownedShare >= 0.7 || (wantsAny && list.empty()))
+    list.add(Strategy::Owner);
+  return outcome;
+}
+
+} // namespace ie

@@ -1,0 +1,244 @@
+#include "scatter/Scatterer.h"
+#include "Gate.h"
+#include "scatter/Planner.h"
+
+namespace ie {
+namespace {
+constexpr unsigned logTargetShift = 56;
+} // namespace
+
+void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
+                     TargetPlan *newPlans, unsigned newThread,
+                     unsigned newThreads) {
+  execution = &newExecution;
+  team = &newTeam;
+  plans = newPlans;
+  thread = newThread;
+  threads = newThreads;
+  tally = {};
+  mergedBytes = expectedSlowUpdates = logLength = 0;
+  hasStopped = false;
+  for (Target &target : targets)
+    target.reset(*this, /*keepsBlocks=*/!inspectedLast);
+  inspectedLast = isInspecting();
+
+  const bool updatesInPlace = execution->isExclusive &&
+                              strategy() != Strategy::Buffer &&
+                              strategy() != Strategy::Binning;
+  mode = updatesInPlace ? Mode::Parallel : Mode::Atomic;
+  isWary = isConfined();
+  if (strategy() == Strategy::Ordered) {
+    mode = Mode::Logging;
+    isWary = true;
+    // A thread that takes a chunk early would hold iterations out of order.
+    if (thread == 0 || execution->traits & IE_DYNAMIC)
+      return takeOrderedTurn();
+  }
+  // Other waits come at the first access: the loop may begin with a barrier.
+  if (isConfined() && (isInspecting() || mode == Mode::Logging))
+    for (Target &target : targets)
+      target.watchAlso({0, UINTPTR_MAX / 2});
+}
+
+Target &Scatterer::openTarget(unsigned index, uintptr_t base) {
+  Target &target = targets[index];
+  target.base = isConfined() ? 0 : base;
+  if (isInspecting() || strategy() == Strategy::Ordered)
+    return target;
+  if (plans[index].kind >= 0)
+    openWindow(target, plans[index]);
+  target.releaseUnused();
+  return target;
+}
+
+void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
+  target.setAlgebra(plan.kind);
+  // A move by part of an element would misalign the window.
+  const uintptr_t moved =
+      (target.base - plan.base) & -(uintptr_t(1) << (plan.kind & 3));
+  const bool isDynamic = execution->traits & IE_DYNAMIC;
+  const Range dense = (isDynamic ? plan.teamDense : plan.dense).shifted(moved);
+  const uint64_t updates =
+      isDynamic ? plan.teamUpdates / threads : plan.updates;
+  const bool isOwner = strategy() == Strategy::Owner;
+  tally.accesses += updates;
+  expectedSlowUpdates +=
+      plan.updates - (isOwner ? plan.ownedUpdates : plan.denseUpdates);
+
+  const double started = target.needsSetup(strategy(), dense) ? now() : 0;
+  if (isOwner)
+    target.useInPlace(claimRun(plan.owned.shifted(moved), thread));
+  else if (strategy() == Strategy::Private && thread == 0)
+    target.useInPlace(claimRun(dense, thread));
+  else if (strategy() == Strategy::Binning)
+    tally.isOutOfMemory |= !target.useBins(dense, updates + updates / 4);
+  else
+    tally.isOutOfMemory |= !target.useCopy(dense);
+  if (started > 0)
+    tally.setupSeconds += now() - started;
+  if (isConfined())
+    target.watchAlso(plan.teamSeen);
+}
+
+void *Scatterer::intervene(Target &target, Range range) {
+  if (mode == Mode::Logging)
+    return log(target, range.begin);
+  if (mode == Mode::Alone)
+    return nullptr;
+  if (team->retreats.load(std::memory_order_relaxed) ||
+      (isConfined() && (isInspecting() || !isPlanned(target, range))))
+    fallBack();
+  return nullptr;
+}
+
+bool Scatterer::resolve(Target &target, Range range) {
+  if (mode == Mode::Logging)
+    takeOrderedTurn();
+  else if (isConfined() && mode != Mode::Alone &&
+           (isInspecting() || isPlanned(target, range)))
+    takeTurn();
+  return mode == Mode::Alone || isConfined();
+}
+
+bool Scatterer::mayClaim(uintptr_t block) const {
+  // An executor's claims would race with those of windows not yet opened.
+  return mode == Mode::Parallel && (isInspecting() || threads == 1) &&
+         claim(block, thread);
+}
+
+size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
+  constexpr size_t leastBlocks = 128, updatesPerBlock = 64;
+  if (hasStopped)
+    return 0;
+  return leastBlocks +
+         (updatesSoFar + size_t(execution->trips) / threads) / updatesPerBlock;
+}
+
+void Scatterer::fallBack() {
+  if (isConfined())
+    return takeTurn();
+  if (mode != Mode::Parallel)
+    return;
+  for (Target &target : targets)
+    target.leaveSharedMemory();
+  mode = Mode::Atomic;
+  team->retreats = true;
+  stop();
+  waitUntil([&] { return team->stopped == threads; });
+}
+
+void Scatterer::stop() {
+  for (const Target &target : targets)
+    target.publish();
+  if (!std::exchange(hasStopped, true))
+    ++team->stopped;
+}
+
+void Scatterer::takeTurn() {
+  team->retreats = true;
+  stop();
+  waitUntil([&] {
+    return team->stopped == threads && !team->isTurnTaken.exchange(true);
+  });
+  if (!std::exchange(team->isMerged, true))
+    for (unsigned other = 0; other < threads; ++other)
+      for (Target &target : team->members[other].targets)
+        target.drain({}, /*atomically=*/false);
+  tally.misses += tally.accesses + !isInspecting();
+  goAlone();
+}
+
+void Scatterer::takeOrderedTurn() {
+  waitUntil([&] { return team->turn == thread; });
+  for (size_t i = 0; i < logLength; ++i) {
+    LogEntry &entry = logEntries.data<LogEntry>()[i];
+    const uint16_t offset = 0;
+    targets[entry.addressAndTarget >> logTargetShift].algebra->scatter(
+        memoryAt(entry.addressAndTarget & ((1ULL << logTargetShift) - 1)),
+        &offset, &entry.value, 1);
+  }
+  goAlone();
+}
+
+void Scatterer::goAlone() {
+  mode = Mode::Alone;
+  for (Target &target : targets)
+    target.takeSharedMemory(/*keepsCounting=*/isInspecting());
+}
+
+void *Scatterer::log(Target &target, uintptr_t at) {
+  const size_t bytes = (logLength + 1) * sizeof(LogEntry);
+  if (team->turn.load(std::memory_order_relaxed) == thread ||
+      !(execution->traits & IE_REPLAYABLE) || uint64_t(at) >> logTargetShift ||
+      (bytes > logEntries.size() && !logEntries.reserve(2 * bytes))) {
+    takeOrderedTurn();
+    return memoryAt(at);
+  }
+  if (!target.deferred().contains(at))
+    target.watchAlso({at, at + 1});
+  LogEntry &entry = logEntries.data<LogEntry>()[logLength++];
+  entry = {at | uint64_t(&target - targets.begin()) << logTargetShift,
+           target.algebra->identity};
+  return &entry.value;
+}
+
+bool Scatterer::finish() {
+  if (strategy() == Strategy::Ordered) {
+    if (mode == Mode::Logging)
+      takeOrderedTurn();
+    ++team->turn;
+    return false;
+  }
+  uint64_t slowUpdates = 0;
+  for (Target &target : targets) {
+    target.settle();
+    slowUpdates += target.slowUpdates;
+  }
+  if (!isInspecting())
+    tally.misses += slowUpdates - std::min(slowUpdates, expectedSlowUpdates);
+
+  const bool flushes =
+      !execution->isExclusive || strategy() == Strategy::Buffer;
+  if (flushes && mode != Mode::Alone)
+    for (Target &target : targets)
+      mergedBytes += target.drain({}, /*atomically=*/true);
+  if (!execution->isExclusive && isInspecting())
+    planTargets(*team, thread, threads, plans);
+  stop();
+  if (mode == Mode::Alone)
+    team->isTurnTaken = false;
+  return !flushes;
+}
+
+/// Equal parts of the first target, so that a thread merges what a static loop
+/// over that array will next give it.
+Slices Scatterer::mergeSlices() const {
+  Range all;
+  for (unsigned other = 0; other < threads; ++other)
+    all = all.joined(team->members[other].targets[0].deferred());
+  if (strategy() == Strategy::Binning)
+    return {0, Bins::largestBinBytes, thread, threads};
+  all = all.widenedTo(blockBytes);
+  const size_t blocks = (all.size() / blockBytes + threads - 1) / threads;
+  return {all.begin, std::max<size_t>(blocks, 1) * blockBytes, thread, threads};
+}
+
+void Scatterer::merge() {
+  const Slices slices = mergeSlices();
+  if (!team->isMerged)
+    for (unsigned other = 0; other < threads; ++other)
+      for (Target &target : team->members[other].targets)
+        mergedBytes += target.drain(slices, /*atomically=*/false);
+  if (isInspecting())
+    planTargets(*team, thread, threads, plans);
+}
+
+void Scatterer::release() {
+  for (Target &target : targets) {
+    target.reset(*this, /*keepsBlocks=*/false);
+    target.releaseUnused();
+  }
+  logEntries.release();
+}
+
+} // namespace ie

@@ -1,0 +1,100 @@
+// One thread's part in a scatter: its targets, and its dealings with the team.
+#ifndef IE_RUNTIME_SCATTER_SCATTERER_H
+#define IE_RUNTIME_SCATTER_SCATTERER_H
+
+#include "Execution.h"
+#include "scatter/Target.h"
+
+namespace ie {
+
+class Scatterer;
+
+struct ScatterTeam {
+  void reset() {
+    retreats = isTurnTaken = isMerged = false;
+    stopped = turn = 0;
+  }
+
+  Array<Scatterer> members;
+  /// A thread found no memory for an update, and waits for the others to stop.
+  alignas(cacheLine) std::atomic<bool> retreats;
+  /// Threads that will make no more updates in place until it is their turn.
+  alignas(cacheLine) std::atomic<unsigned> stopped;
+  std::atomic<unsigned> turn; ///< In deterministic mode.
+  std::atomic<bool> isTurnTaken;
+  bool isMerged;
+};
+
+class alignas(cacheLine) Scatterer {
+public:
+  /// `plans` has one entry for each target.
+  void open(const Execution &execution, ScatterTeam &team, TargetPlan *plans,
+            unsigned thread, unsigned threads);
+  Target &openTarget(unsigned index, uintptr_t base);
+  /// True if the team must pass a barrier, and then merge.
+  bool finish();
+  void merge();
+  void release();
+
+  Array<Target> targets;
+  Tally tally;
+  size_t mergedBytes = 0;
+
+  // What a Target asks when an update misses its window.
+
+  bool needsAttention() const {
+    return isWary || team->retreats.load(std::memory_order_relaxed);
+  }
+  /// Gives the slot for an update, or null to let the target go on.
+  void *intervene(Target &target, Range range);
+  /// Handles a plain use of watched memory, or returns false to let the target.
+  bool resolve(Target &target, Range range);
+  bool holdsRows() const { return mode != Mode::Logging; }
+  bool runsAlone() const { return mode == Mode::Alone; }
+  bool mayClaim(uintptr_t block) const;
+  size_t copyBudget(uint64_t updatesSoFar) const;
+  /// Makes it safe to go on without a copy of some block.
+  void fallBack();
+
+private:
+  enum class Mode : uint8_t {
+    Parallel, ///< In place where the thread has claimed, else in copies.
+    Atomic,   ///< In copies, else with atomics.
+    Logging,  ///< In a log, until the threads before it are done.
+    Alone,    ///< Everything in place, while the others wait or are done.
+  };
+  struct LogEntry {
+    uint64_t addressAndTarget, value;
+  };
+
+  bool isInspecting() const { return execution->scatter.step == Step::Inspect; }
+  Strategy strategy() const { return execution->scatter.strategy; }
+  /// A read under a lock may be of a target. Such a read must see every
+  /// thread's updates, so threads run together only while updates stay inside
+  /// the planned range and reads outside it; after that they take turns.
+  bool isConfined() const { return execution->traits & IE_LOCKED_READS; }
+  bool isPlanned(const Target &target, Range range) const {
+    return !plans[&target - targets.begin()].teamSeen.within(range).empty();
+  }
+  void openWindow(Target &target, const TargetPlan &plan);
+  void stop();
+  void takeTurn();
+  void takeOrderedTurn();
+  void goAlone();
+  void *log(Target &target, uintptr_t at);
+  Slices mergeSlices() const;
+
+  const Execution *execution = nullptr;
+  ScatterTeam *team = nullptr;
+  TargetPlan *plans = nullptr;
+  unsigned thread = 0, threads = 1;
+  Mode mode = Mode::Atomic;
+  bool isWary = false, hasStopped = false, inspectedLast = false;
+  uint64_t expectedSlowUpdates = 0;
+  Buffer logEntries;
+  size_t logLength = 0;
+};
+
+} // namespace ie
+
+#endif

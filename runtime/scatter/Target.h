@@ -1,0 +1,110 @@
+// One thread's way to one array that the loop scatters to.
+//
+// An update goes to the first of these that takes it: the window (in place, or
+// a dense private copy), the bins, a block that the thread claimed or copied,
+// an atomic. A strategy only chooses the window and the bins, so a plan that is
+// wrong costs time and nothing else.
+#ifndef IE_RUNTIME_SCATTER_TARGET_H
+#define IE_RUNTIME_SCATTER_TARGET_H
+
+#include "Settings.h"
+#include "scatter/Bins.h"
+#include "scatter/BlockTable.h"
+#include "scatter/TargetPlan.h"
+#include <ie/scatter.h>
+
+namespace ie {
+
+class Scatterer;
+
+/// Deals the address space out to a team, for a merge without atomics.
+class Slices {
+public:
+  /// Everything goes to one thread.
+  Slices() = default;
+  /// Slice 0 starts at `origin`. Both are multiples of blockBytes.
+  Slices(uintptr_t origin, size_t sliceBytes, unsigned thread, unsigned threads)
+      : sliceBytes(sliceBytes), period(sliceBytes * threads),
+        phase((origin + sliceBytes * thread) % period) {}
+
+  /// Visits this thread's parts of `range`.
+  template <class Visit> void forEachIn(Range range, Visit visit) const {
+    if (!period)
+      return visit(range);
+    for (uintptr_t at = range.begin; at < range.end;) {
+      const size_t into = (at + period - phase) % period;
+      if (into < sliceBytes)
+        visit(Range{at, std::min(range.end, at + sliceBytes - into)});
+      at += period - into;
+    }
+  }
+
+private:
+  size_t sliceBytes = 0, period = 0, phase = 0;
+};
+
+class Target : public ie_target {
+public:
+  /// Forgets the last execution. Every update misses until a window is set.
+  void reset(Scatterer &owner, bool keepsBlocks);
+  void setAlgebra(int newKind);
+  /// True if the strategy's memory is yet to be allocated.
+  bool needsSetup(Strategy strategy, Range range) const {
+    return strategy == Strategy::Binning ? !bins.hasMemory()
+                                         : copy.size() < range.size();
+  }
+  void useInPlace(Range range);
+  [[nodiscard]] bool useCopy(Range range);
+  [[nodiscard]] bool useBins(Range range, uint64_t updates);
+  /// From now on, no update is made in place.
+  void leaveSharedMemory();
+  /// From now on, every update is, and nothing needs watching.
+  void takeSharedMemory(bool keepsCounting);
+  void watchAlso(Range range);
+  /// Gives back the copy or the bins, unless this execution uses them.
+  void releaseUnused();
+
+  /// Memory for the updates of `range`, or null if they must be made singly.
+  void *hold(Range range, int newKind, bool isRow);
+
+  /// Applies the one update that may wait for its atomic.
+  void settle() {
+    if (pendingAt)
+      algebra->drainAtomically(memoryAt(std::exchange(pendingAt, 0)), &pending,
+                               algebra->size);
+  }
+  /// Applies this thread's share of what is deferred, and returns the bytes of
+  /// private copies that it read.
+  size_t drain(const Slices &slices, bool atomically);
+  void publish() const { bins.publish(); }
+  Range deferred() const { return {watch.begin, watch.begin + watch.bytes}; }
+
+  int kind = -1;
+  const Algebra *algebra = nullptr;
+  uintptr_t base = 0;
+  BlockTable blocks;
+  Range seen; ///< The addresses that went to blocks or atomics.
+  uint64_t slowUpdates = 0;
+
+private:
+  static void *missToBlock(ie_target *self, ie_address at, int kind);
+  template <class Bits>
+  static void *missToBin(ie_target *self, ie_address at, int kind);
+  static void resolve(ie_watch *self, ie_address at, ie_size bytes);
+  Block *admit(uintptr_t number);
+
+  Scatterer *scatterer = nullptr;
+  uintptr_t pendingAt = 0;
+  uint64_t pending = 0;
+  Bins bins;
+  Range binned;
+  /// Between executions the copy holds only the identity of `copyAlgebra`.
+  Buffer copy;
+  const Algebra *copyAlgebra = nullptr;
+  Range copied;
+  char *copyStorage = nullptr;
+};
+
+} // namespace ie
+
+#endif
