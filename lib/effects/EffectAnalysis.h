@@ -3,12 +3,8 @@
 #define IE_EFFECTS_EFFECTANALYSIS_H
 
 #include "effects/Effects.h"
+#include "effects/Place.h"
 #include <functional>
-#include <map>
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
 
 namespace ie {
 
@@ -25,10 +21,28 @@ public:
 
   const Effects &of(const clang::FunctionDecl &function);
 
-private:
+  /// The user's functions that `function` calls directly, once `of` has run.
+  const std::set<const clang::FunctionDecl *> &
+  calleesOf(const clang::FunctionDecl &function) {
+    return callees[function.getCanonicalDecl()];
+  }
+
+  /// All that a virtual call may reach, or none if another unit may add to
+  /// them.
+  std::optional<std::vector<const clang::FunctionDecl *>>
+  overridersOf(const clang::CXXMethodDecl &method);
+
   const Unit &unit;
+  VariableCache variables;
+  unsigned depth = 0; ///< Of the scans under way.
+
+private:
+  Effects compute(const clang::FunctionDecl &function);
+
   ExternalEffects external;
   std::map<const clang::FunctionDecl *, Effects> known;
+  std::map<const clang::FunctionDecl *, std::set<const clang::FunctionDecl *>>
+      callees;
 };
 
 } // namespace ie

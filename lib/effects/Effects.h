@@ -14,6 +14,7 @@ struct Touch {
     Parameter, ///< The object that a pointer or reference parameter points to.
     Global,    ///< A variable with static storage.
     Anywhere,
+    ParameterArray, ///< The array around that object.
   };
   static constexpr int thisParameter = -1;
 

@@ -79,7 +79,7 @@ private:
   void EndSourceFileAction() override {
     CompilerInstance &compiler = getCompilerInstance();
     use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
-         conditionals});
+         conditionals, !compiler.getCodeGenOpts().RelaxedAliasing});
   }
 
   const bool sameCompiler, isExpanded;

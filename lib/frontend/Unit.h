@@ -18,6 +18,8 @@ struct Unit {
   clang::Preprocessor &preprocessor;
   const TokenLog &tokens;
   const Conditionals &conditionals;
+  /// False under -fno-strict-aliasing: types then say nothing about overlap.
+  bool hasStrictAliasing = true;
 
   const clang::SourceManager &sources() const { return ast.getSourceManager(); }
 };

@@ -64,4 +64,15 @@ std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {
   return collector.functions.takeVector();
 }
 
+void forEachClass(const ASTContext &ast,
+                  llvm::function_ref<void(const CXXRecordDecl &)> visit) {
+  // By position, since visiting may create types.
+  for (size_t i = 0; i < ast.getTypes().size(); ++i) {
+    const auto *type = dyn_cast<RecordType>(ast.getTypes()[i]);
+    const CXXRecordDecl *record = type ? type->getAsCXXRecordDecl() : nullptr;
+    if (record && record->hasDefinition() && !record->isDependentContext())
+      visit(*record->getDefinition());
+  }
+}
+
 } // namespace ie

@@ -7,6 +7,7 @@
 
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
 class FunctionDecl;
 class Stmt;
 } // namespace clang
@@ -25,6 +26,10 @@ void forEachDescendant(const clang::Stmt &root,
 /// Every function with a body, system headers included: template patterns and
 /// their instances, lambdas' call operators, and implicit members.
 std::vector<const clang::FunctionDecl *> definedFunctions(clang::ASTContext &);
+
+/// Visits every class that is defined and not a template's pattern.
+void forEachClass(const clang::ASTContext &,
+                  llvm::function_ref<void(const clang::CXXRecordDecl &)> visit);
 
 } // namespace ie
 

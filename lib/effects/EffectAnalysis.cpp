@@ -1,0 +1,158 @@
+#include "effects/EffectAnalysis.h"
+#include "effects/Library.h"
+#include "effects/Scan.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// None for memory that dies with the call, or that nothing may write.
+std::optional<Touch> touchOf(const Access &access, const Place &place,
+                             const FunctionDecl &function) {
+  Touch touch = {access.writes, Touch::Root::Anywhere, 0, "",
+                 access.type,   access.field};
+  const auto through = [&](int parameter) {
+    if (place.reach == Place::Reach::Inside ||
+        place.reach == Place::Reach::Array) {
+      touch.root = place.reach == Place::Reach::Inside
+                       ? Touch::Root::Parameter
+                       : Touch::Root::ParameterArray;
+      touch.parameter = parameter;
+    }
+    return touch;
+  };
+  if (!access.global.empty()) {
+    touch.root = Touch::Root::Global;
+    touch.global = access.global;
+    return touch;
+  }
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  switch (place.root) {
+  case Place::Root::Temporary:
+    return place.reach == Place::Reach::Beyond ? std::optional(touch)
+                                               : std::nullopt;
+  case Place::Root::This:
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+        place.isWithinRoot())
+      return std::nullopt;
+    return method->getParent()->isLambda() ? touch
+                                           : through(Touch::thisParameter);
+  case Place::Root::Unknown:
+    return touch;
+  case Place::Root::Variable:
+    break;
+  }
+
+  const VarDecl &variable = *place.variable;
+  const bool isObject =
+      !variable.getType()->isReferenceType() && place.isWithinRoot();
+  if (isObject && (isLocalTo(variable, function) ||
+                   (!access.writes &&
+                    variable.getType().isConstant(function.getASTContext()))))
+    return std::nullopt;
+  if (const auto *parameter = dyn_cast<ParmVarDecl>(&variable);
+      parameter && isLocalTo(variable, function))
+    return through(int(parameter->getFunctionScopeIndex()));
+  if (isObject && variable.hasGlobalStorage() &&
+      place.reach == Place::Reach::Inside) {
+    touch.root = Touch::Root::Global;
+    // A name with a space is one that no other code can spell.
+    touch.global = (variable.isStaticLocal() ? "static " : "") +
+                   variable.getQualifiedNameAsString();
+  }
+  return touch;
+}
+
+Effects effectsWithoutBody(const FunctionDecl &function) {
+  Effects effects;
+  const External behaviour =
+      function.isDefaulted() ? External::Pure : externalBehaviour(function);
+  effects.synchronises = behaviour == External::Synchronises;
+  effects.usesThreadIdentity = behaviour == External::AsksThread;
+  if (behaviour == External::Unknown)
+    effects.unknownCallee = function.getQualifiedNameAsString();
+  return effects;
+}
+
+} // namespace
+
+const Effects &EffectAnalysis::of(const FunctionDecl &function) {
+  const auto [entry, isNew] = known.try_emplace(function.getCanonicalDecl());
+  if (isNew) {
+    // What a recursive call sees. The library's recursion hides no effect.
+    if (!isLibrary(function))
+      entry->second.unknownCallee =
+          "the recursive " + function.getQualifiedNameAsString();
+    entry->second = compute(function);
+  }
+  return entry->second;
+}
+
+Effects EffectAnalysis::compute(const FunctionDecl &declared) {
+  const FunctionDecl *function = nullptr;
+  if (!declared.hasBody(function) || !function->getBody()) {
+    Effects effects = effectsWithoutBody(declared);
+    const Effects *elsewhere = !effects.unknownCallee.empty() && external
+                                   ? external(declared)
+                                   : nullptr;
+    return elsewhere ? *elsewhere : effects;
+  }
+  Effects effects;
+  if (function->isWeak() || function->isInvalidDecl() ||
+      function->isDependentContext() || function->isMultiVersion()) {
+    effects.unknownCallee = function->getQualifiedNameAsString();
+    return effects;
+  }
+
+  const Frame frame = {function, {}};
+  Scan scan(*this);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      scan.scan(*initializer->getInit(), frame);
+  scan.scan(*function->getBody(), frame);
+  if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function)) {
+    for (const FieldDecl *field : destructor->getParent()->fields())
+      scan.scanDestruction(field->getType(), *function->getBody(), frame);
+    for (const CXXBaseSpecifier &base : destructor->getParent()->bases())
+      scan.scanDestruction(base.getType(), *function->getBody(), frame);
+  }
+
+  effects.synchronises = scan.synchronises;
+  effects.usesThreadIdentity = scan.usesThreadIdentity;
+  effects.unknownCallee = scan.unknownCallee;
+  callees[function->getCanonicalDecl()] = scan.callees;
+  for (const Access &access : scan.accesses)
+    for (const Place &place : access.places)
+      if (const auto touch = touchOf(access, place, *function))
+        effects.touches.insert(*touch);
+  return effects;
+}
+
+std::optional<std::vector<const FunctionDecl *>>
+EffectAnalysis::overridersOf(const CXXMethodDecl &method) {
+  // Another unit cannot derive from a class that it cannot include.
+  const CXXRecordDecl &base = *method.getParent();
+  if (base.isExternallyVisible() &&
+      !unit.sources().isInMainFile(base.getLocation()))
+    return std::nullopt;
+  std::vector<const FunctionDecl *> overriders;
+  bool isComplete = true;
+  forEachClass(unit.ast, [&](const CXXRecordDecl &record) {
+    if (&record != &base && !record.isDerivedFrom(&base))
+      return;
+    const CXXMethodDecl *overrider =
+        method.getCorrespondingMethodInClass(&record);
+    isComplete &= overrider != nullptr;
+    if (overrider && !overrider->isPureVirtual() &&
+        !llvm::is_contained(overriders, overrider))
+      overriders.push_back(overrider);
+  });
+  return isComplete ? std::optional(overriders) : std::nullopt;
+}
+
+} // namespace ie

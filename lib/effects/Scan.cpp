@@ -1,0 +1,274 @@
+#include "effects/Scan.h"
+#include "effects/Library.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// Of statements and calls together. Deeper code counts as unknown.
+constexpr unsigned deepest = 1500;
+
+void noteFirst(const Stmt *&first, const Stmt &stmt) {
+  if (!first)
+    first = &stmt;
+}
+
+bool mayWriteThrough(QualType parameter) {
+  return (parameter->isPointerType() || parameter->isReferenceType()) &&
+         !parameter->getPointeeType().isConstQualified();
+}
+
+/// A view that a library call has just made, and whose operands it has touched.
+bool isFreshLibraryValue(const Expr &expr) {
+  const std::optional<CallParts> call =
+      asCall(bare(*expr.IgnoreUnlessSpelledInSource()));
+  return call && call->callee && isLibrary(*call->callee) &&
+         !isAccessor(*call->callee) &&
+         !call->callee->getReturnType()->isPointerType() &&
+         !expr.IgnoreUnlessSpelledInSource()->isGLValue();
+}
+
+} // namespace
+
+void Scan::scan(const Stmt &stmt, const Frame &frame) {
+  if (effects.depth >= deepest)
+    return noteUnknown(stmt, "code nested too deeply");
+  ++effects.depth;
+  if (!intercept(stmt, frame)) {
+    scanNode(stmt, frame);
+    scanChildren(stmt, frame);
+  }
+  --effects.depth;
+}
+
+void Scan::scanChildren(const Stmt &stmt, const Frame &frame) {
+  if (const auto *trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&stmt);
+      (trait && !trait->getTypeOfArgument()->isVariablyModifiedType()) ||
+      isa<CXXNoexceptExpr>(stmt))
+    return;
+  if (const auto *generic = dyn_cast<GenericSelectionExpr>(&stmt))
+    return scan(*generic->getResultExpr(), frame);
+  forEachChild(stmt, [&](const Stmt &child) { scan(child, frame); });
+}
+
+void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
+  const auto *expr = dyn_cast<Expr>(&stmt);
+  if (const auto *cast = dyn_cast<CastExpr>(&stmt)) {
+    if (cast->getCastKind() == CK_LValueToRValue ||
+        cast->getCastKind() == CK_LValueToRValueBitCast)
+      addLvalue(*cast->getSubExpr(), false, frame);
+  } else if (const auto *binary = dyn_cast<BinaryOperator>(&stmt)) {
+    if (binary->isAssignmentOp())
+      addLvalue(*binary->getLHS(), true, frame);
+  } else if (const auto *unary = dyn_cast<UnaryOperator>(&stmt)) {
+    if (unary->isIncrementDecrementOp())
+      addLvalue(*unary->getSubExpr(), true, frame);
+  } else if (const VarDecl *variable = variableNamedBy(expr)) {
+    if (variable->getTLSKind() || variable->hasAttr<OMPThreadPrivateDeclAttr>())
+      noteFirst(usesThreadIdentity, stmt);
+  } else if (const std::optional<CallParts> call = asCall(stmt)) {
+    scanCall(*call, *expr, frame);
+  } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
+    for (const Decl *decl : declaration->decls()) {
+      if (decl->hasAttr<CleanupAttr>())
+        noteUnknown(stmt, "a cleanup function");
+      if (const auto *local = dyn_cast<VarDecl>(decl))
+        scanDestruction(local->getType(), stmt, frame);
+    }
+  } else if (isa<CXXBindTemporaryExpr>(stmt)) {
+    scanDestruction(expr->getType(), stmt, frame);
+  } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&stmt)) {
+    touchArgument(*deletion->getArgument(), true, *expr, frame);
+    scanDestruction(deletion->getDestroyedType(), stmt, frame);
+  } else if (const auto *creation = dyn_cast<CXXNewExpr>(&stmt)) {
+    for (const Expr *place : creation->placement_arguments())
+      touchArgument(*place, true, *expr, frame);
+  } else if (isa<AtomicExpr>(stmt) || (isa<OMPExecutableDirective>(stmt) &&
+                                       !isa<OMPSimdDirective>(stmt))) {
+    noteFirst(synchronises, stmt);
+  } else if (isa<AsmStmt>(stmt) && !isLibrary(*frame.function)) {
+    noteUnknown(stmt, "asm");
+  } else if (isa<RecoveryExpr, CoroutineSuspendExpr>(stmt)) {
+    noteUnknown(stmt, "code that Clang could not follow");
+  }
+}
+
+void Scan::addLvalue(const Expr &lvalue, bool writes, const Frame &frame) {
+  if (lvalue.getType().isVolatileQualified() ||
+      lvalue.getType()->isAtomicType())
+    noteFirst(synchronises, lvalue);
+  if (isLibrary(*frame.function))
+    return;
+  const Expr *object = &lvalue;
+  bool isPointer = false;
+  if (const auto *member = dyn_cast<MemberExpr>(&bare(lvalue));
+      member && lvalue.refersToBitField()) {
+    object = member->getBase();
+    isPointer = member->isArrow();
+  } else if (lvalue.getObjectKind() != OK_Ordinary) {
+    object = nullptr;
+  }
+  accesses.push_back({&frame, &lvalue, object, isPointer, "",
+                      locator.placesOf(lvalue, frame), writes,
+                      aliasClassOf(lvalue.getType(), effects.unit.ast),
+                      fieldOf(lvalue)});
+}
+
+void Scan::scanDestruction(QualType type, const Stmt &site,
+                           const Frame &frame) {
+  const CXXRecordDecl *record =
+      type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record && record->hasDefinition() && !record->hasTrivialDestructor() &&
+      record->getDestructor())
+    addEffects(*record->getDestructor(), {}, site, frame);
+}
+
+void Scan::scanCall(const CallParts &call, const Expr &site,
+                    const Frame &frame) {
+  if (!call.callee) {
+    if (!isa<CXXPseudoDestructorExpr>(
+            cast<CallExpr>(site).getCallee()->IgnoreParens()))
+      noteUnknown(site, "a function pointer");
+    return;
+  }
+  if (call.isVirtual && !isLibrary(*call.callee)) {
+    const auto overriders =
+        effects.overridersOf(cast<CXXMethodDecl>(*call.callee));
+    if (!overriders)
+      return noteUnknown(site, call.callee->getQualifiedNameAsString());
+    // An overrider's object is larger than the base that the call names.
+    for (const FunctionDecl *overrider : *overriders) {
+      const size_t first = accesses.size();
+      addEffects(*overrider, call, site, frame);
+      for (Access &access : llvm::drop_begin(accesses, first))
+        access.object = access.object == call.object ? nullptr : access.object;
+    }
+    return;
+  }
+  const bool isTrivial =
+      call.callee->isTrivial() && isa<CXXMethodDecl>(call.callee);
+  if (!isTrivial && !isAccessor(*call.callee))
+    addEffects(*call.callee, call, site, frame);
+  if (isLibrary(*frame.function) || isAccessor(*call.callee))
+    return;
+  if (isTrivial) {
+    if (call.object && call.object->isGLValue() && !call.arguments.empty())
+      addLvalue(*call.object, true, frame);
+    if (!call.arguments.empty())
+      addLvalue(*call.arguments.front(), false, frame);
+  } else if (isLibrary(*call.callee) ||
+             (!call.callee->hasBody() &&
+              externalBehaviour(*call.callee) == External::TouchesArguments)) {
+    scanLibraryCall(call, site, frame);
+  }
+}
+
+void Scan::scanLibraryCall(const CallParts &call, const Expr &site,
+                           const Frame &frame) {
+  if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
+      method && call.object) {
+    // A constant view may still lead to elements that are not.
+    const Expr &object = *call.object->IgnoreParenBaseCasts();
+    touchArgument(object,
+                  !method->isConst() ||
+                      holdingOf(object.getType()) == Holding::Views,
+                  site, frame);
+  }
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Expr &argument = *call.arguments[i]->IgnoreParenBaseCasts();
+    const QualType parameter = i < call.callee->getNumParams()
+                                   ? call.callee->getParamDecl(i)->getType()
+                                   : argument.getType();
+    const bool isView = argument.getType()->isRecordType() &&
+                        holdingOf(argument.getType()) == Holding::Views;
+    if (argument.isGLValue() || isView || argument.getType()->isPointerType())
+      touchArgument(argument, mayWriteThrough(parameter) || isView, site,
+                    frame);
+  }
+}
+
+void Scan::touchArgument(const Expr &argument, bool writes, const Expr &site,
+                         const Frame &frame) {
+  const QualType type = argument.getType();
+  const RecordDecl *pointee =
+      (type->isPointerType() ? type->getPointeeType() : type)
+          ->getAsRecordDecl();
+  const bool isStream =
+      pointee && pointee->getIdentifier() &&
+      (pointee->getName() == "_IO_FILE" ||
+       (isLibrary(*pointee) && pointee->getName().contains("ostream")));
+  const auto *closure = type->getAsCXXRecordDecl();
+  if (isLibrary(*frame.function) || isStream || type->isFunctionType() ||
+      type->isFunctionPointerType() || (closure && closure->isLambda()) ||
+      isFreshLibraryValue(argument))
+    return;
+  if (holdingOf(type) == Holding::Itself) {
+    if (argument.isGLValue())
+      addLvalue(argument, writes, frame);
+    return;
+  }
+  accesses.push_back({&frame, &site, nullptr, false, "",
+                      displaced(locator.placesBehind(argument, frame)), writes,
+                      elementClassOf(type, effects.unit.ast), ""});
+}
+
+void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
+                      const Stmt &site, const Frame &frame) {
+  const Effects &known = effects.of(callee);
+  callees.insert(&callee);
+  if (known.synchronises)
+    noteFirst(synchronises, site);
+  if (known.usesThreadIdentity)
+    noteFirst(usesThreadIdentity, site);
+  if (!known.unknownCallee.empty())
+    noteUnknown(site, known.unknownCallee);
+
+  for (const Touch &touch : known.touches) {
+    Access access = {&frame,       &site,        nullptr,
+                     false,        touch.global, Places(1),
+                     touch.writes, touch.type,   touch.field};
+    const bool isThis = touch.parameter == Touch::thisParameter;
+    if (touch.root == Touch::Root::Parameter ||
+        touch.root == Touch::Root::ParameterArray) {
+      const Expr *argument = isThis ? call.object
+                             : size_t(touch.parameter) < call.arguments.size()
+                                 ? call.arguments[size_t(touch.parameter)]
+                                 : nullptr;
+      // The object under construction or destruction is the caller's own.
+      if (!argument && isThis &&
+          isa<CXXConstructorDecl, CXXDestructorDecl>(callee))
+        continue;
+      // What the library passes on, its caller has touched by signature.
+      if (isLibrary(*frame.function))
+        continue;
+      if (argument) {
+        const bool isPointer =
+            argument->isPRValue() && argument->getType()->isPointerType();
+        access.places = isPointer ? locator.placesBehind(*argument, frame)
+                                  : locator.placesOf(*argument, frame);
+        if (touch.root == Touch::Root::Parameter) {
+          access.object = argument;
+          access.objectIsPointer = isPointer;
+        } else {
+          access.places = displaced(access.places);
+        }
+      }
+    }
+    accesses.push_back(std::move(access));
+  }
+}
+
+void Scan::noteUnknown(const Stmt &site, std::string name) {
+  if (!callsUnknown) {
+    callsUnknown = &site;
+    unknownCallee = std::move(name);
+  }
+}
+
+} // namespace ie

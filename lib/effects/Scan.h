@@ -1,0 +1,65 @@
+// Lists what a piece of code reads, writes and synchronises on, calls included.
+#ifndef IE_EFFECTS_SCAN_H
+#define IE_EFFECTS_SCAN_H
+
+#include "effects/EffectAnalysis.h"
+
+namespace ie {
+
+struct Access {
+  const Frame *frame;
+  const clang::Stmt *site; ///< The lvalue, or the call that makes the access.
+  /// An expression for the one object that holds the accessed bytes, or for a
+  /// pointer to it. Null if there is none.
+  const clang::Expr *object = nullptr;
+  bool objectIsPointer = false;
+  std::string global; ///< Or the variable that holds them.
+  Places places;
+  bool writes = false;
+  std::string type, field; ///< As in Touch.
+};
+
+class Scan {
+public:
+  explicit Scan(EffectAnalysis &effects)
+      : effects(effects), locator(effects.variables) {}
+  virtual ~Scan() = default;
+
+  void scan(const clang::Stmt &stmt, const Frame &frame);
+  /// Notes the destruction of an object that only this code can reach.
+  void scanDestruction(clang::QualType type, const clang::Stmt &site,
+                       const Frame &frame);
+
+  std::vector<Access> accesses;
+  /// The first statement of each sort, or null.
+  const clang::Stmt *synchronises = nullptr, *usesThreadIdentity = nullptr;
+  const clang::Stmt *callsUnknown = nullptr;
+  std::string unknownCallee;
+  /// The user's functions whose text the findings rest on.
+  std::set<const clang::FunctionDecl *> callees;
+
+protected:
+  /// True if the subclass has dealt with `stmt` and all below it.
+  virtual bool intercept(const clang::Stmt &, const Frame &) { return false; }
+  void scanChildren(const clang::Stmt &stmt, const Frame &frame);
+
+  EffectAnalysis &effects;
+  Locator locator;
+
+private:
+  void scanNode(const clang::Stmt &stmt, const Frame &frame);
+  void scanCall(const CallParts &call, const clang::Expr &site,
+                const Frame &frame);
+  void scanLibraryCall(const CallParts &call, const clang::Expr &site,
+                       const Frame &frame);
+  void touchArgument(const clang::Expr &argument, bool writes,
+                     const clang::Expr &site, const Frame &frame);
+  void addEffects(const clang::FunctionDecl &callee, const CallParts &call,
+                  const clang::Stmt &site, const Frame &frame);
+  void addLvalue(const clang::Expr &lvalue, bool writes, const Frame &frame);
+  void noteUnknown(const clang::Stmt &site, std::string name);
+};
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,99 @@
+#include "effects/Variables.h"
+#include "frontend/Walk.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+
+Variables::Variables(const Stmt &code) {
+  const auto direct = [&](const Expr *expr) -> VariableUses * {
+    const VarDecl *variable = variableNamedBy(expr->IgnoreParens());
+    if (!variable)
+      return nullptr;
+    --uses[variable].otherUses;
+    return &uses[variable];
+  };
+  const auto assign = [&](const Expr *left, const Expr *right, bool replaces) {
+    if (VariableUses *use = direct(left))
+      (replaces ? use->values : use->steps).push_back(right);
+  };
+  forEachDescendant(code, [&](const Stmt &stmt) {
+    if (const auto *name = dyn_cast<DeclRefExpr>(&stmt)) {
+      if (const VarDecl *variable = variableNamedBy(name))
+        ++uses[variable].otherUses;
+    } else if (const auto *cast = dyn_cast<CastExpr>(&stmt)) {
+      if (cast->getCastKind() == CK_LValueToRValue)
+        direct(cast->getSubExpr());
+    } else if (const auto *binary = dyn_cast<BinaryOperator>(&stmt)) {
+      if (binary->isAssignmentOp())
+        assign(binary->getLHS(), binary->getRHS(),
+               !binary->isCompoundAssignmentOp());
+    } else if (const auto *unary = dyn_cast<UnaryOperator>(&stmt)) {
+      if (unary->isIncrementDecrementOp())
+        assign(unary->getSubExpr(), nullptr, false);
+    } else if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&stmt)) {
+      const OverloadedOperatorKind op = call->getOperator();
+      if (call->isAssignmentOp())
+        assign(call->getArg(0), call->getArg(1), op == OO_Equal);
+      else if (op == OO_PlusPlus || op == OO_MinusMinus)
+        assign(call->getArg(0), nullptr, false);
+    } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
+      for (const Decl *decl : declaration->decls()) {
+        if (const auto *variable = dyn_cast<VarDecl>(decl)) {
+          uses[variable].isDeclared = true;
+          if (variable->hasInit())
+            uses[variable].values.push_back(variable->getInit());
+        }
+      }
+    }
+  });
+}
+
+const VariableUses &Variables::of(const VarDecl &variable) const {
+  static const VariableUses unused;
+  const auto found = uses.find(&variable);
+  return found == uses.end() ? unused : found->second;
+}
+
+const VarDecl *variableNamedBy(const Expr *expr) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(expr);
+  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+bool isLocalTo(const VarDecl &variable, const FunctionDecl &function) {
+  const DeclContext *context = variable.getDeclContext();
+  while (isa<CapturedDecl>(context))
+    context = context->getParent();
+  return variable.hasLocalStorage() && context == &function;
+}
+
+std::optional<CallParts> asCall(const Stmt &stmt) {
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(&stmt))
+    return CallParts{construction->getConstructor(),
+                     nullptr,
+                     {construction->getArgs(), construction->getNumArgs()}};
+  const auto *expr = dyn_cast<CallExpr>(&stmt);
+  if (!expr)
+    return std::nullopt;
+  CallParts call = {
+      expr->getDirectCallee(), nullptr, {expr->getArgs(), expr->getNumArgs()}};
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(call.callee);
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(expr)) {
+    call.object = member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(expr) && method &&
+             !method->isExplicitObjectMemberFunction()) {
+    call.object = call.arguments.front();
+    call.arguments = call.arguments.drop_front();
+  }
+  const auto *name = dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParens());
+  if (method && method->isVirtual() && !(name && name->hasQualifier())) {
+    const CXXMethodDecl *exact =
+        method->getDevirtualizedMethod(call.object, false);
+    call.isVirtual = !exact;
+    call.callee = exact ? exact : method;
+  }
+  return call;
+}
+
+} // namespace ie

@@ -1,0 +1,53 @@
+// What one function does to its own variables, regardless of control flow.
+#ifndef IE_EFFECTS_VARIABLES_H
+#define IE_EFFECTS_VARIABLES_H
+
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace ie {
+
+struct VariableUses {
+  /// Its initializer, and all that is assigned to it.
+  llvm::SmallVector<const clang::Expr *, 1> values;
+  /// The operands of `+=` and the like; null for `++` and `--`.
+  llvm::SmallVector<const clang::Expr *, 1> steps;
+  bool isDeclared = false;
+  /// Uses that neither read nor write it on the spot, such as `&v`.
+  int otherUses = 0;
+
+  bool escapes() const { return otherUses > 0; }
+  bool changes() const {
+    return isDeclared || !values.empty() || !steps.empty();
+  }
+};
+
+class Variables {
+public:
+  explicit Variables(const clang::Stmt &code);
+
+  const VariableUses &of(const clang::VarDecl &variable) const;
+
+private:
+  llvm::DenseMap<const clang::VarDecl *, VariableUses> uses;
+};
+
+/// The variable that `expr` names, if it names one.
+const clang::VarDecl *variableNamedBy(const clang::Expr *expr);
+
+/// True for a parameter or an automatic variable of `function` itself.
+bool isLocalTo(const clang::VarDecl &variable,
+               const clang::FunctionDecl &function);
+
+/// A call or a construction, with its object apart from its arguments.
+struct CallParts {
+  const clang::FunctionDecl *callee = nullptr; ///< Null if it is indirect.
+  const clang::Expr *object = nullptr; ///< An object, or a pointer to it.
+  llvm::ArrayRef<const clang::Expr *> arguments;
+  bool isVirtual = false;
+};
+std::optional<CallParts> asCall(const clang::Stmt &stmt);
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,210 @@
+#include "legality/Aliasing.h"
+#include "effects/Library.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+using Root = Place::Root;
+using Reach = Place::Reach;
+
+/// A declared object, or what a container in one owns.
+bool isNamedObject(const Place &place) {
+  return place.root == Root::Variable && place.isWithinRoot() &&
+         !place.variable->getType()->isReferenceType();
+}
+
+bool areSiblingFields(StringRef a, StringRef b) {
+  return !a.empty() && a != b && a.rsplit("::").first == b.rsplit("::").first;
+}
+
+} // namespace
+
+const VarDecl *globalOf(const Access &access, const ASTContext &ast) {
+  const DeclContext *context = ast.getTranslationUnitDecl();
+  const NamedDecl *found = nullptr;
+  for (StringRef rest = access.global; !rest.empty() && context;) {
+    StringRef name;
+    std::tie(name, rest) = rest.split("::");
+    const auto candidates = context->lookup(&ast.Idents.get(name));
+    found = candidates.isSingleResult() ? candidates.front() : nullptr;
+    context = dyn_cast_or_null<NamespaceDecl>(found);
+    if (!context && !rest.empty())
+      return nullptr;
+  }
+  const auto *variable = dyn_cast_or_null<VarDecl>(found);
+  return variable && variable->hasGlobalStorage() ? variable->getFirstDecl()
+                                                  : nullptr;
+}
+
+bool Aliasing::mayOverlap(const Access &array, const Access &other) const {
+  if (other.type == noAliasClass)
+    return false;
+  if (effects.unit.hasStrictAliasing &&
+      ((!array.type.empty() && !other.type.empty() &&
+        array.type != other.type) ||
+       areSiblingFields(array.field, other.field)))
+    return false;
+
+  const bool isInStruct =
+      !other.field.empty() && effects.unit.hasStrictAliasing;
+  const auto isApart = [&](const Place &place) {
+    if (place.isContainerScalar && (isInStruct || !other.global.empty()))
+      return true;
+    if (!other.global.empty())
+      return isNamedObject(place) &&
+             !StringRef(other.global).ends_with(place.variable->getName());
+    return llvm::all_of(other.places, [&](const Place &theirs) {
+      return areApart(place, theirs);
+    });
+  };
+  if (llvm::all_of(array.places, isApart) || isRestricted(array, other) ||
+      isRestricted(other, array))
+    return false;
+  const auto isTraceable = [](const Access &access) {
+    return !access.frame->caller && access.object == access.site &&
+           !access.objectIsPointer;
+  };
+  return !(tracer && isTraceable(array) && isTraceable(other) &&
+           tracer(function, *array.object, *other.object));
+}
+
+bool Aliasing::areApart(const Place &a, const Place &b) const {
+  if (isOutOfReach(a, b) || isOutOfReach(b, a))
+    return true;
+  if (a.root == Root::Unknown || b.root == Root::Unknown || !a.isWithinRoot() ||
+      !b.isWithinRoot())
+    return false;
+  const auto canonical = [](const Place &place) {
+    return place.variable ? place.variable->getCanonicalDecl() : nullptr;
+  };
+  if (a.root != b.root || canonical(a) != canonical(b))
+    return isNamedObject(a) && isNamedObject(b) && !a.variable->hasAttrs() &&
+           !b.variable->hasAttrs();
+  const auto [left, right] = std::mismatch(a.fields.begin(), a.fields.end(),
+                                           b.fields.begin(), b.fields.end());
+  return left != a.fields.end() && right != b.fields.end() && *left && *right &&
+         (*left)->getParent() == (*right)->getParent() &&
+         !(*left)->getParent()->isUnion() &&
+         (effects.unit.hasStrictAliasing ||
+          (a.reach == Reach::Owned && b.reach == Reach::Owned));
+}
+
+/// True if `other` cannot lead into `object`.
+bool Aliasing::isOutOfReach(const Place &object, const Place &other) const {
+  if (object.root == Root::Temporary && object.reach != Reach::Beyond)
+    return other.root != Root::Temporary && other.root != Root::Unknown;
+  if (!isNamedObject(object) || other.variable == object.variable)
+    return false;
+  const VarDecl &variable = *object.variable;
+  if (object.reach == Reach::Inside &&
+      (other.isContainerScalar ||
+       variable.getType().isConstant(effects.unit.ast)))
+    return true;
+  if (!isLocalTo(variable, function))
+    return false;
+  if (variable.getType()->isScalarType() &&
+      !effects.variables.of(function).of(variable).escapes())
+    return true;
+  if (other.root == Root::Unknown || other.root == Root::Temporary)
+    return false;
+  // What existed before the variable did cannot point into it.
+  if (sharing.changed.of(variable).isDeclared)
+    return !other.variable || !sharing.changed.of(*other.variable).changes();
+  return object.reach == Reach::Inside && other.reach != Reach::Beyond &&
+         (other.root == Root::This || (isa<ParmVarDecl>(other.variable) &&
+                                       isLocalTo(*other.variable, function)));
+}
+
+/// An object that is modified, and accessed through a `restrict` pointer, is
+/// accessed only through that pointer while it is in scope.
+bool Aliasing::isRestricted(const Access &access, const Access &other) const {
+  const Places places = anchoredPlacesOf(access);
+  const VarDecl *pointer = places.size() == 1 && !places[0].pointers.empty()
+                               ? places[0].pointers[0]
+                               : nullptr;
+  if (!pointer || pointer != places[0].variable ||
+      !pointer->getType().isRestrictQualified() ||
+      !isLocalTo(*pointer, function) || !sharing.isSetBefore(*pointer))
+    return false;
+  return llvm::all_of(other.places, [&](const Place &place) {
+    const bool isTraced =
+        place.root != Root::Unknown && place.reach != Reach::Beyond;
+    return !llvm::is_contained(place.pointers, pointer) &&
+           (isTraced || !leaks(*pointer));
+  });
+}
+
+/// True if a value based on `pointer` may be stored where a Locator loses it.
+bool Aliasing::leaks(const VarDecl &pointer) const {
+  const auto [entry, isNew] = leaking.try_emplace(&pointer, false);
+  if (!isNew)
+    return entry->second;
+  const Frame frame = {&function, {}};
+  const auto isBased = [&](const Expr *value) {
+    return value && !value->getType()->isArithmeticType() &&
+           llvm::any_of(Locator(effects.variables).placesBehind(*value, frame),
+                        [&](const Place &place) {
+                          return llvm::is_contained(place.pointers, &pointer);
+                        });
+  };
+  const auto isPlainLocal = [&](const VarDecl *variable) {
+    return variable && variable->getType()->isPointerType() &&
+           isLocalTo(*variable, function) &&
+           !effects.variables.of(function).of(*variable).escapes();
+  };
+  bool &result = entry->second =
+      effects.variables.of(function).of(pointer).escapes();
+  forEachDescendant(*function.getBody(), [&](const Stmt &stmt) {
+    if (const auto *binary = dyn_cast<BinaryOperator>(&stmt))
+      result |= binary->isAssignmentOp() &&
+                !isPlainLocal(variableNamedBy(binary->getLHS())) &&
+                isBased(binary->getRHS());
+    else if (const auto *cast = dyn_cast<CastExpr>(&stmt))
+      result |= cast->getCastKind() == CK_PointerToIntegral &&
+                isBased(cast->getSubExpr());
+    else if (const auto *list = dyn_cast<InitListExpr>(&stmt))
+      result |= llvm::any_of(list->inits(), isBased);
+    else if (const std::optional<CallParts> call = asCall(stmt))
+      result |= !(call->callee && call->callee->getBuiltinID()) &&
+                llvm::any_of(call->arguments, isBased);
+    else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
+      for (const Decl *decl : declaration->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl))
+          result |= !isPlainLocal(variable) && isBased(variable->getInit());
+  });
+  return result;
+}
+
+Places Aliasing::anchoredPlacesOf(const Access &access) const {
+  if (!access.object)
+    return Places(1);
+  Locator locator(effects.variables, &sharing.changed);
+  return access.objectIsPointer
+             ? locator.placesBehind(*access.object, *access.frame)
+             : locator.placesOf(*access.object, *access.frame);
+}
+
+std::string Aliasing::identityOf(const Access &access) const {
+  std::set<std::string> names;
+  for (const Place &place : anchoredPlacesOf(access)) {
+    if (place.root != Root::Variable && place.root != Root::This)
+      return "";
+    std::string name =
+        place.variable
+            ? std::to_string(place.variable->getLocation().getRawEncoding())
+            : "this";
+    for (const FieldDecl *field : place.fields)
+      name += "." + (field ? field->getNameAsString() : "");
+    names.insert(name + "/" + place.tableRows +
+                 (place.reach == Reach::Inside ? "" : "*"));
+  }
+  return llvm::join(names, "|");
+}
+
+} // namespace ie

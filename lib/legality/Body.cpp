@@ -1,0 +1,359 @@
+#include "legality/Body.h"
+#include "effects/Library.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "legality/Text.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+constexpr size_t mostHelperCalls = 256;
+
+/// The lock that `stmt` passes to `omp_<verb>_lock` or `omp_<verb>_nest_lock`.
+const Expr *lockArgument(const Stmt &stmt, StringRef verb) {
+  const auto *call =
+      dyn_cast<CallExpr>(isa<Expr>(stmt) ? &bare(cast<Expr>(stmt)) : &stmt);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  StringRef name = callee && callee->getIdentifier() ? callee->getName() : "";
+  return name.consume_front("omp_") && name.consume_front(verb) &&
+                 (name == "_lock" || name == "_nest_lock") &&
+                 call->getNumArgs() == 1
+             ? call->getArg(0)
+             : nullptr;
+}
+
+/// True if `loop` holds only `update`, after declarations of scalars.
+bool holdsOnly(const ForStmt &loop, const Stmt &update) {
+  const Stmt *last = loop.getBody();
+  if (const auto *block = dyn_cast<CompoundStmt>(last)) {
+    if (block->body_empty() ||
+        !llvm::all_of(llvm::drop_end(block->body()), llvm::IsaPred<DeclStmt>))
+      return false;
+    last = block->body_back();
+  }
+  if (const auto *atomic = dyn_cast<OMPAtomicDirective>(last))
+    last = atomic->getRawStmt();
+  return last == &update;
+}
+
+bool ordersAtomics(const ASTContext &ast) {
+  return llvm::any_of(
+      ast.getTranslationUnitDecl()->decls(), [](const Decl *decl) {
+        const auto *demand = dyn_cast<OMPRequiresDecl>(decl);
+        return demand &&
+               llvm::any_of(demand->clauselists(),
+                            llvm::IsaPred<OMPAtomicDefaultMemOrderClause>);
+      });
+}
+
+} // namespace
+
+Body::Body(const LoopInstance &loop, const Sharing &sharing,
+           EffectAnalysis &effects, const std::set<const Stmt *> &entered)
+    : Scan(effects),
+      dependence(effects.variables, sharing.changed, sharing.counters),
+      unit(effects.unit), sharing(sharing), entered(entered) {
+  const Frame &frame = frames.emplace_back(Frame{loop.function, {}});
+  // A parallel range `for` loads its element in each iteration.
+  OMPLoopBasedDirective::doForAllLoops(
+      loop.directive->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
+      loop.directive->getLoopsNumber(), [&](unsigned, const Stmt *header) {
+        if (const auto *range = dyn_cast<CXXForRangeStmt>(header))
+          scan(*range->getLoopVarStmt(), frame);
+        return false;
+      });
+  gathers.clear();
+  scanStatement(loop.directive->getBody(), frame);
+  if (!pragmas.empty() && ordersAtomics(unit.ast))
+    noteObstacle(Reason::ObservedUpdate, *pragmas.front().stmt);
+}
+
+bool Body::isPrivate(const Places &places) const {
+  return llvm::all_of(places, [&](const Place &place) {
+    return place.root == Place::Root::Temporary
+               ? place.reach != Place::Reach::Beyond
+               : place.variable && place.isWithinRoot() &&
+                     sharing.isPrivate(*place.variable);
+  });
+}
+
+void Body::noteObstacle(Reason reason, const Stmt &where) {
+  if (!obstacle)
+    obstacle = refusalAt(unit, reason, where);
+}
+
+bool Body::intercept(const Stmt &stmt, const Frame &frame) {
+  if (isa<OMPCancelDirective, OMPCancellationPointDirective, OMPScanDirective>(
+          stmt))
+    cancels = &stmt;
+  noteGather(stmt, frame);
+  return enterHelper(stmt, frame);
+}
+
+void Body::noteGather(const Stmt &stmt, const Frame &frame) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt);
+  if (!cast || cast->getCastKind() != CK_LValueToRValue || frame.caller ||
+      atomicDepth)
+    return;
+  const Expr &lvalue = *cast->getSubExpr();
+  const QualType type = lvalue.getType();
+  if (type->isBuiltinType() && type->isArithmeticType() &&
+      !type.isVolatileQualified() && unit.ast.getTypeSize(type) <= 64 &&
+      unit.ast.getTypeSize(type) == unit.ast.getTypeAlign(type) &&
+      lvalue.getObjectKind() == OK_Ordinary &&
+      !isa<AbstractConditionalOperator, BinaryOperator>(bare(lvalue)) &&
+      !isPrivate(locator.placesOf(lvalue, frame)) &&
+      DependenceFinder(effects.variables, sharing.changed, sharing.counters)
+          .of(lvalue, frame)
+          .isGather())
+    gathers.push_back(&lvalue);
+}
+
+/// Here a value is discarded, so the statement may be an update.
+void Body::scanStatement(const Stmt *stmt, const Frame &frame) {
+  if (!stmt)
+    return;
+  if (const auto *block = dyn_cast<CompoundStmt>(stmt)) {
+    scanSequence(llvm::SmallVector<const Stmt *>(block->body()), frame);
+  } else if (const auto *atomic = dyn_cast<OMPAtomicDirective>(stmt)) {
+    scanAtomic(*atomic, frame);
+  } else if (const auto *critical = dyn_cast<OMPCriticalDirective>(stmt)) {
+    pragmas.push_back({stmt, &frame});
+    scanLocked(critical->getRawStmt(), frame);
+  } else if (const auto *simd = dyn_cast<OMPSimdDirective>(stmt)) {
+    const auto *loop = dyn_cast<ForStmt>(simd->getRawStmt());
+    if (!loop || !isa_and_nonnull<DeclStmt>(loop->getInit()) ||
+        !llvm::all_of(simd->clauses(),
+                      llvm::IsaPred<OMPReductionClause, OMPSimdlenClause,
+                                    OMPSafelenClause, OMPAlignedClause>))
+      neededSimd = stmt;
+    simdPragmas.push_back({stmt, &frame});
+    scanStatement(simd->getRawStmt(), frame);
+  } else if (!scanUpdate(*stmt, frame) && !scanControl(*stmt, frame)) {
+    const Stmt *before = synchronises;
+    scan(*stmt, frame);
+    if (synchronises != before)
+      noteAtomicUse(*stmt, frame);
+  }
+}
+
+/// An atomic builtin whose result is used makes the loop a scatter, if a
+/// hopeless one.
+void Body::noteAtomicUse(const Stmt &stmt, const Frame &frame) {
+  forEachDescendant(stmt, [&](const Stmt &inner) {
+    const std::optional<Update> update = matchAtomicCall(inner);
+    if (update && dependence.of(*update->element, frame).isIrregular()) {
+      hasIrregularUpdate = true;
+      noteObstacle(Reason::ObservedUpdate, inner);
+    }
+  });
+}
+
+bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
+  llvm::SmallVector<const Stmt *, 2> bodies;
+  if (const auto *branch = dyn_cast<IfStmt>(&stmt)) {
+    bodies = {branch->getThen(), branch->getElse()};
+  } else if (const auto *loop = dyn_cast<DoStmt>(&stmt)) {
+    bodies = {loop->getBody()};
+  } else if (isa<ForStmt, WhileStmt, CXXForRangeStmt, SwitchStmt, SwitchCase,
+                 LabelStmt, AttributedStmt>(stmt)) {
+    bodies = {nullptr};
+    forEachChild(stmt, [&](const Stmt &child) { bodies[0] = &child; });
+  } else {
+    return false;
+  }
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(&stmt))
+    forEachDescendant(*range->getLoopVarStmt(),
+                      [&](const Stmt &part) { rangeLoads[&part] = range; });
+  if (isa<ForStmt, WhileStmt, CXXForRangeStmt, LabelStmt>(stmt) && lockDepth) {
+    noteLocked();
+    lockHasUpdate = true;
+  }
+  forEachChild(stmt, [&](const Stmt &child) {
+    if (!llvm::is_contained(bodies, &child))
+      return scan(child, frame);
+    innermostLoop = dyn_cast<ForStmt>(&stmt);
+    scanStatement(&child, frame);
+  });
+  return true;
+}
+
+void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
+  for (size_t i = 0; i < statements.size(); ++i) {
+    const Expr *lock = lockArgument(*statements[i], "set");
+    const ArrayRef<const Stmt *> held =
+        !lock ? ArrayRef<const Stmt *>()
+              : statements.drop_front(i + 1).take_until([&](const Stmt *stmt) {
+                  const Expr *unlock = lockArgument(*stmt, "unset");
+                  return unlock && isSameExpression(*lock, *unlock, unit.ast);
+                });
+    const size_t release = i + 1 + held.size();
+    if (!lock || release == statements.size()) {
+      scanStatement(statements[i], frame);
+      continue;
+    }
+    scan(*lock, frame);
+    scanLocked(held, frame);
+    scan(*lockArgument(*statements[release], "unset"), frame);
+    lockCalls.push_back({statements[i], &frame});
+    lockCalls.push_back({statements[release], &frame});
+    i = release;
+  }
+}
+
+void Body::noteLocked() {
+  for (; lockDepth && lockedFrom < accesses.size(); ++lockedFrom)
+    lockedAccesses[lockedFrom] = lockHasUpdate;
+}
+
+void Body::scanLocked(ArrayRef<const Stmt *> statements, const Frame &frame) {
+  const size_t first = accesses.size();
+  if (lockDepth++ == 0) {
+    lockedFrom = first;
+    lockHasUpdate = false;
+  }
+  scanSequence(statements, frame);
+  noteLocked();
+  --lockDepth;
+  for (const Access &access : llvm::drop_begin(accesses, first)) {
+    if (access.writes && !isPrivate(access.places)) {
+      hasIrregularUpdate |=
+          access.object &&
+          dependence.of(*access.object, *access.frame).isIrregular();
+      noteObstacle(Reason::UnsupportedUpdate, *access.site);
+    }
+  }
+}
+
+void Body::scanAtomic(const OMPAtomicDirective &atomic, const Frame &frame) {
+  const Stmt *statement = atomic.getRawStmt();
+  if (const auto *block = dyn_cast<CompoundStmt>(statement);
+      block && block->size() == 1)
+    statement = block->body_front();
+  const bool isPlain = llvm::all_of(
+      atomic.clauses(), llvm::IsaPred<OMPUpdateClause, OMPRelaxedClause,
+                                      OMPHintClause, OMPCompareClause>);
+  const std::optional<Update> update =
+      isPlain ? matchUpdate(*statement, unit.ast) : std::nullopt;
+  if (update) {
+    pragmas.push_back({&atomic, &frame});
+    return addUpdate(*update, Guard::Atomic, frame);
+  }
+  const bool reads = atomic.hasClausesOfKind<OMPReadClause>();
+  const bool isUpdate = !reads && !atomic.hasClausesOfKind<OMPWriteClause>();
+  hasIrregularUpdate |= isUpdate && atomic.getX() &&
+                        dependence.of(*atomic.getX(), frame).isIrregular();
+  if (isUpdate)
+    noteObstacle(isPlain ? Reason::UnsupportedUpdate : Reason::ObservedUpdate,
+                 *statement);
+  ++atomicDepth;
+  scan(atomic, frame);
+  --atomicDepth;
+}
+
+bool Body::scanUpdate(const Stmt &stmt, const Frame &frame) {
+  if (const std::optional<Update> update = matchAtomicCall(stmt)) {
+    addUpdate(*update, Guard::Atomic, frame);
+    return true;
+  }
+  if (!lockDepth && sharing.reducedArrays.empty())
+    return false;
+  const std::optional<Update> update = matchUpdate(stmt, unit.ast);
+  if (!update)
+    return false;
+  const Places places = locator.placesOf(*update->element, frame);
+  const Places anchored = Locator(effects.variables, &sharing.changed)
+                              .placesOf(*update->element, frame);
+  const bool isReduced =
+      anchored.size() == 1 && sharing.reducedArrays.count(anchored[0].variable);
+  if (!isReduced && (!lockDepth || isPrivate(places)))
+    return false;
+  addUpdate(*update, isReduced ? Guard::Reduction : Guard::Lock, frame);
+  return true;
+}
+
+void Body::addUpdate(const Update &update, Guard guard, const Frame &frame) {
+  hasIrregularUpdate |= dependence.of(*update.element, frame).isIrregular();
+  updates.push_back(
+      {update, &frame, guard,
+       update.isPointer ? locator.placesBehind(*update.element, frame)
+                        : locator.placesOf(*update.element, frame),
+       innermostLoop && holdsOnly(*innermostLoop, *update.statement)
+           ? innermostLoop
+           : nullptr});
+  if (arithmeticOf(update, unit.ast) == Arithmetic::Unsupported ||
+      !llvm::all_of(update.repeated, [&](const Expr *expr) {
+        return isPure(*expr, frame, effects);
+      }))
+    noteObstacle(Reason::UnsupportedUpdate, *update.statement);
+
+  const size_t firstGather = gathers.size();
+  scan(*update.element, frame);
+  gathers.resize(firstGather);
+  for (const Update::Term &term : update.terms) {
+    if (term.operand)
+      scan(*term.operand, frame);
+    noteLocked();
+    lockHasUpdate = true;
+  }
+  guardedGathers.insert(gathers.begin() + long(firstGather), gathers.end());
+}
+
+bool Body::canEnter(const Stmt &stmt, const Frame &frame) const {
+  const auto *expr = dyn_cast<CallExpr>(&stmt);
+  const std::optional<CallParts> call = expr ? asCall(stmt) : std::nullopt;
+  const FunctionDecl *helper = nullptr;
+  if (!call || !call->callee || call->isVirtual ||
+      !call->callee->hasBody(helper) || !helper->getIdentifier() ||
+      isLibrary(*helper) || helper->isVariadic() || helper->isConstexpr() ||
+      helper->isWeak() || helper->isMultiVersion() ||
+      helper->getTemplateSpecializationKind() == TSK_ExplicitSpecialization ||
+      frames.size() > mostHelperCalls)
+    return false;
+  for (const Frame *outer = &frame; outer; outer = outer->caller)
+    if (outer->function == helper)
+      return false;
+  // A copy stands right after the helper, in the same class or namespace.
+  const FunctionDecl *pattern = helper->getTemplateInstantiationPattern();
+  pattern = pattern ? pattern : helper;
+  const auto *method = dyn_cast<CXXMethodDecl>(pattern);
+  const auto *name = dyn_cast<DeclRefExpr>(expr->getCallee()->IgnoreImpCasts());
+  const auto *member = dyn_cast<MemberExpr>(expr->getCallee());
+  const auto end = unit.tokens.indexOf(pattern->getEndLoc()),
+             use = unit.tokens.indexOf(stmt.getBeginLoc());
+  return (name || member) && end && use && !pattern->isOutOfLine() &&
+         !pattern->getFriendObjectKind() &&
+         !isa<UsingShadowDecl>(name ? name->getFoundDecl()
+                                    : member->getFoundDecl().getDecl()) &&
+         (method ? !method->isVirtual() : *end < *use) &&
+         (pattern->isFirstDecl() ||
+          llvm::none_of(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>)) &&
+         editableRange(unit, *pattern->getBody()) &&
+         isa<CompoundStmt>(pattern->getBody());
+}
+
+bool Body::enterHelper(const Stmt &stmt, const Frame &frame) {
+  const std::optional<CallParts> call =
+      isa<CallExpr>(stmt) ? asCall(stmt) : std::nullopt;
+  if (!call || !call->callee ||
+      !(entered.count(&stmt) || effects.of(*call->callee).synchronises) ||
+      !canEnter(stmt, frame))
+    return false;
+  scanChildren(stmt, frame);
+  const FunctionDecl &helper = *call->callee->getDefinition();
+  const Frame &inner = frames.emplace_back(Frame{&helper, *call, &frame});
+  helperCalls[&inner] = cast<CallExpr>(&stmt);
+  callees.insert(&helper);
+  const ForStmt *outerLoop = std::exchange(innermostLoop, nullptr);
+  scanStatement(helper.getBody(), inner);
+  innermostLoop = outerLoop;
+  return true;
+}
+
+} // namespace ie

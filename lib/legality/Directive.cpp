@@ -1,0 +1,366 @@
+#include "legality/Directive.h"
+#include "effects/Scan.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "legality/Text.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+const VarDecl *variableOfItem(const Stmt *item) {
+  const Expr *expr = cast<Expr>(item)->IgnoreParenImpCasts();
+  if (const auto *section = dyn_cast<ArraySectionExpr>(expr))
+    expr = section->getBase()->IgnoreParenImpCasts();
+  return variableNamedBy(expr);
+}
+
+std::optional<Operator> operatorOf(const OMPReductionClause &clause) {
+  const std::string name = clause.getNameInfo().getAsString();
+  for (const auto &[spelling, op] : {std::pair("operator+", Operator::Add),
+                                     {"operator-", Operator::Add},
+                                     {"operator*", Operator::Mul},
+                                     {"operator&", Operator::And},
+                                     {"operator|", Operator::Or},
+                                     {"operator^", Operator::Xor},
+                                     {"min", Operator::Min},
+                                     {"max", Operator::Max}})
+    if (name == spelling)
+      return op;
+  return std::nullopt;
+}
+
+template <class Visit>
+void forEachPrivatised(const OMPExecutableDirective &directive, Visit visit) {
+  for (const OMPClause *clause : directive.clauses())
+    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
+            OMPLinearClause, OMPReductionClause>(clause))
+      for (const Stmt *item : clause->children())
+        if (const VarDecl *variable = variableOfItem(item))
+          visit(*clause, *cast<Expr>(item), *variable);
+}
+
+bool endsRegion(const LoopInstance &loop) {
+  if (loop.enclosing.empty() ||
+      !isa<OMPParallelDirective>(loop.enclosing.back()))
+    return false;
+  const Stmt *last = loop.enclosing.back()->getRawStmt();
+  while (const auto *block = dyn_cast_or_null<CompoundStmt>(last))
+    last = block->body_back();
+  return last == loop.directive;
+}
+
+/// Splits tokens at the commas, or before the words, outside all brackets.
+std::vector<TokenRange> split(const Unit &unit, TokenRange tokens,
+                              bool atWords) {
+  std::vector<TokenRange> parts;
+  int depth = 0;
+  bool isOpen = false;
+  for (size_t i = tokens.first; i <= tokens.last; ++i) {
+    const Token &token = unit.tokens[i];
+    if (depth == 0 && token.is(tok::comma)) {
+      isOpen = false;
+      continue;
+    }
+    if (!isOpen || (atWords && depth == 0 && token.isNot(tok::l_paren)))
+      parts.push_back({i, i});
+    isOpen = true;
+    parts.back().last = i;
+    depth += token.isOneOf(tok::l_paren, tok::l_square) -
+             token.isOneOf(tok::r_paren, tok::r_square);
+  }
+  return parts;
+}
+
+class PragmaReader {
+public:
+  PragmaReader(const LoopInstance &loop, const Sharing &sharing,
+               const std::set<const VarDecl *> &scattered,
+               EffectAnalysis &effects, Pragma &pragma)
+      : loop(loop), directive(*loop.directive), sharing(sharing),
+        scattered(scattered), effects(effects), unit(effects.unit),
+        pragma(pragma) {}
+
+  std::optional<Refusal> read(bool scatters) {
+    const auto whole = tokensOf(unit, directive),
+               inner = tokensOf(unit, *directive.getRawStmt());
+    const auto body = tokensOf(unit, *directive.getBody());
+    if (!whole || !inner || !body ||
+        unit.tokens[inner->first - 1].isNot(tok::annot_pragma_openmp_end))
+      return refusalAt(unit, Reason::NotEditable, directive);
+    pragma.loop = *inner;
+    pragma.body = *body;
+    for (const TokenRange tokens :
+         split(unit, {whole->first + 1, inner->first - 2}, true)) {
+      const Clause clause = {
+          unit.preprocessor.getSpelling(unit.tokens[tokens.first]), tokens};
+      if (!readClause(clause, scatters))
+        return refusalAt(unit, Reason::UnsupportedClause,
+                         SourceRange(unit.tokens[tokens.first].getLocation(),
+                                     unit.tokens[tokens.last].getLocation()));
+    }
+    readBounds();
+    chooseShape(scatters);
+    // A solo loop keeps its pragma, and a copy drops `simd`, which would also
+    // have kept the counter's last value.
+    if (isOpenMPSimdDirective(directive.getDirectiveKind()) &&
+        (pragma.shape == Shape::Solo ||
+         llvm::any_of(sharing.counters, [&](const VarDecl *counter) {
+           return !sharing.changed.of(*counter).isDeclared;
+         })))
+      return refusalAt(unit, Reason::UnsupportedClause, directive);
+    return std::nullopt;
+  }
+
+private:
+  std::optional<TokenRange> pureTokens(const Expr *expr) {
+    if (!expr || !isPure(*expr, {loop.function, {}}, effects))
+      return std::nullopt;
+    bool isSet = true;
+    forEachDescendant(*expr, [&](const Stmt &stmt) {
+      const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(&stmt));
+      isSet &= !variable || sharing.isSetBefore(*variable);
+    });
+    return isSet ? tokensOf(unit, expr->getSourceRange()) : std::nullopt;
+  }
+
+  /// Clang moves a clause's expression into a variable of its own.
+  static const Expr *written(const Expr *expr) {
+    const auto *captured = dyn_cast_or_null<OMPCapturedExprDecl>(
+        variableNamedBy(expr ? expr->IgnoreImpCasts() : nullptr));
+    return captured ? captured->getInit() : expr;
+  }
+
+  bool readClause(const Clause &clause, bool scatters) {
+    const auto is = [&](std::initializer_list<StringRef> names) {
+      return llvm::is_contained(names, clause.name);
+    };
+    const std::string first = unit.preprocessor.getSpelling(
+        unit.tokens[std::min(clause.tokens.first + 2, clause.tokens.last)]);
+    const TokenRange inside = {clause.tokens.first + 2, clause.tokens.last - 1};
+    if (is({"parallel", "for", "simd", "safelen", "simdlen", "aligned",
+            "nontemporal", "order"}))
+      return true;
+    if (is({"default"}))
+      return first == "none" || first == "shared";
+    if (is({"nowait"}))
+      return pragma.hasNowait = true;
+    if (is({"schedule"}))
+      return readSchedule(clause, inside);
+    if (is({"reduction"}))
+      return readReduction(inside);
+    if (is({"num_threads"})) {
+      const Expr *count = written(
+          directive.getSingleClause<OMPNumThreadsClause>()->getNumThreads());
+      if (!isPure(*count, {loop.function, {}}, effects))
+        return false;
+      pragma.threads = inside;
+    }
+    if (is({"if"}) && first == "simd")
+      return true;
+    if (is({"lastprivate"}) && first == "conditional")
+      return false;
+    if (is({"ordered"}) && scatters)
+      return false;
+    pragma.isStateless &=
+        !is({"firstprivate", "lastprivate", "linear", "ordered", "copyin"});
+    pragma.clauses.push_back(clause);
+    return is({"if", "num_threads", "proc_bind", "shared", "copyin", "private",
+               "firstprivate", "lastprivate", "linear", "collapse", "ordered"});
+  }
+
+  bool readSchedule(const Clause &clause, TokenRange inside) {
+    const auto &schedule = *directive.getSingleClause<OMPScheduleClause>();
+    pragma.scheduleClause = clause.tokens;
+    switch (schedule.getScheduleKind()) {
+    case OMPC_SCHEDULE_static:
+      pragma.schedule = Pragma::Schedule::Static;
+      break;
+    case OMPC_SCHEDULE_dynamic:
+      pragma.schedule = Pragma::Schedule::Dynamic;
+      break;
+    case OMPC_SCHEDULE_guided:
+      pragma.schedule = Pragma::Schedule::Guided;
+      break;
+    default:
+      pragma.schedule = Pragma::Schedule::Other;
+    }
+    if (!schedule.getChunkSize())
+      return true;
+    // Each thread of the copy evaluates the chunk.
+    pragma.chunk = split(unit, inside, false).back();
+    return pureTokens(written(schedule.getChunkSize())).has_value() ||
+           schedule.getChunkSize()->isIntegerConstantExpr(unit.ast);
+  }
+
+  bool readReduction(TokenRange inside) {
+    const OMPReductionClause &clause = *llvm::to_vector(
+        directive.getClausesOfKind<OMPReductionClause>())[reductionsSeen++];
+    if (clause.getModifier() == OMPC_REDUCTION_inscan ||
+        clause.getModifier() == OMPC_REDUCTION_task)
+      return false;
+    const auto colon = unit.tokens.indexOf(clause.getColonLoc());
+    if (!colon)
+      return false;
+    Pragma::Reduction kept = {{inside.first, *colon}, {}};
+    const std::vector<TokenRange> items =
+        split(unit, {*colon + 1, inside.last}, false);
+    if (items.size() != clause.varlist_size())
+      return false;
+    for (const auto [tokens, item] : llvm::zip(items, clause.children())) {
+      const auto *section =
+          dyn_cast<ArraySectionExpr>(cast<Expr>(item)->IgnoreParenImpCasts());
+      if (!scattered.count(variableOfItem(item)))
+        kept.items.push_back(tokens);
+      else
+        pragma.reducedArrays.emplace_back(
+            TokenRange{tokens.first, tokens.first},
+            pureTokens(section ? section->getLength() : nullptr));
+    }
+    if (!kept.items.empty())
+      pragma.reductions.push_back(kept);
+    return true;
+  }
+
+  void readBounds() {
+    const auto *header = dyn_cast<ForStmt>(directive.getRawStmt());
+    const auto counting = header ? asCountingLoop(*header) : std::nullopt;
+    if (!counting || directive.getLoopsNumber() > 1 ||
+        unit.ast.getTypeSize(counting->counter->getType()) < 32 ||
+        !counting->bound->getType()->isIntegerType())
+      return;
+    const auto first = pureTokens(counting->first),
+               bound = pureTokens(counting->bound);
+    if (first && bound && !spansDirective(unit, {first->first, bound->last}))
+      pragma.bounds = {*first, *bound, counting->includesBound};
+  }
+
+  void chooseShape(bool scatters) {
+    const auto has = [&](StringRef name) {
+      return llvm::any_of(pragma.clauses, [&](const Clause &clause) {
+        return clause.name == name;
+      });
+    };
+    pragma.startsWithBarrier =
+        has("linear") || (has("firstprivate") && has("lastprivate"));
+    // A reduction may wait for the team, while a thread waits for its turn.
+    const bool mayMeet =
+        (!pragma.hasNowait || endsRegion(loop)) && pragma.reductions.empty();
+    pragma.shape = isOpenMPParallelDirective(directive.getDirectiveKind())
+                       ? Shape::Combined
+                   : scatters && mayMeet ? Shape::Team
+                                         : Shape::Solo;
+  }
+
+  const LoopInstance &loop;
+  const OMPLoopDirective &directive;
+  const Sharing &sharing;
+  const std::set<const VarDecl *> &scattered;
+  EffectAnalysis &effects;
+  const Unit &unit;
+  Pragma &pragma;
+  int reductionsSeen = 0;
+};
+
+} // namespace
+
+Sharing::Sharing(const LoopInstance &loop)
+    : changed(*loop.directive), function(*loop.function),
+      isCombined(
+          isOpenMPParallelDirective(loop.directive->getDirectiveKind())) {
+  for (const Expr *counter : loop.directive->counters())
+    if (const VarDecl *variable = variableNamedBy(counter))
+      counters.push_back(variable);
+  forEachPrivatised(*loop.directive, [&](const OMPClause &clause,
+                                         const Expr &item,
+                                         const VarDecl &variable) {
+    const auto *reduction = dyn_cast<OMPReductionClause>(&clause);
+    const bool isSection = isa<ArraySectionExpr>(item.IgnoreParenImpCasts());
+    const std::optional<Operator> op =
+        reduction ? operatorOf(*reduction) : std::nullopt;
+    if (op && (isSection || variable.getType()->isArrayType()))
+      reducedArrays[&variable] = *op;
+    else
+      privateHere.insert(&variable);
+    if (isa<OMPFirstprivateClause>(clause))
+      copiedIn.insert(&variable);
+  });
+  for (const OMPExecutableDirective *outer : llvm::reverse(loop.enclosing)) {
+    if (!isCombined && isOpenMPParallelDirective(outer->getDirectiveKind())) {
+      region.emplace(*outer);
+      forEachPrivatised(*outer, [&](const OMPClause &, const Expr &,
+                                    const VarDecl &variable) {
+        privateAround.insert(&variable);
+      });
+      break;
+    }
+  }
+}
+
+bool Sharing::isPrivate(const VarDecl &variable) const {
+  if (variable.getTLSKind() || variable.hasAttr<OMPThreadPrivateDeclAttr>() ||
+      privateHere.count(&variable) || privateAround.count(&variable) ||
+      llvm::is_contained(counters, &variable))
+    return true;
+  if (!isLocalTo(variable, function) || variable.getType()->isReferenceType())
+    return false;
+  return changed.of(variable).isDeclared ||
+         (!isCombined && (!region || region->of(variable).isDeclared));
+}
+
+bool Sharing::isSetBefore(const VarDecl &variable) const {
+  return !changed.of(variable).changes() &&
+         !llvm::is_contained(counters, &variable) &&
+         (!privateHere.count(&variable) || copiedIn.count(&variable));
+}
+
+std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
+  const auto *test = dyn_cast_or_null<BinaryOperator>(
+      loop.getCond() ? &bare(*loop.getCond()) : nullptr);
+  if (!test || !loop.getInc() || !loop.getInit() ||
+      !llvm::is_contained({BO_LT, BO_LE, BO_NE}, test->getOpcode()))
+    return std::nullopt;
+  const VarDecl *counter =
+      variableNamedBy(test->getLHS()->IgnoreParenImpCasts());
+  if (!counter || !counter->getType()->isIntegerType())
+    return std::nullopt;
+  const VariableUses start = Variables(*loop.getInit()).of(*counter);
+  const auto *step = dyn_cast<UnaryOperator>(loop.getInc());
+  const auto *declaration = dyn_cast<DeclStmt>(loop.getInit());
+  const auto *assignment = dyn_cast<BinaryOperator>(loop.getInit());
+  if (start.values.size() != 1 || !step || !step->isIncrementOp() ||
+      variableNamedBy(step->getSubExpr()) != counter ||
+      !((declaration && declaration->isSingleDecl() &&
+         counter->getInitStyle() == VarDecl::CInit) ||
+        (assignment && assignment->getOpcode() == BO_Assign)))
+    return std::nullopt;
+  return CountingLoop{counter, start.values[0], test->getLHS(), test->getRHS(),
+                      test->getOpcode() == BO_LE};
+}
+
+bool isPure(const Expr &expr, const Frame &frame, EffectAnalysis &effects) {
+  Scan scan(effects);
+  scan.scan(expr, frame);
+  return !scan.synchronises && !scan.callsUnknown &&
+         llvm::none_of(scan.accesses, [](const Access &access) {
+           return access.writes &&
+                  llvm::any_of(access.places, [](const Place &place) {
+                    return place.root != Place::Root::Temporary;
+                  });
+         });
+}
+
+std::optional<Refusal> readPragma(const LoopInstance &loop,
+                                  const Sharing &sharing,
+                                  const std::set<const VarDecl *> &scattered,
+                                  bool scatters, EffectAnalysis &effects,
+                                  Pragma &pragma) {
+  return PragmaReader(loop, sharing, scattered, effects, pragma).read(scatters);
+}
+
+} // namespace ie

@@ -1,0 +1,60 @@
+// Reads a loop's pragma and header.
+#ifndef IE_LEGALITY_DIRECTIVE_H
+#define IE_LEGALITY_DIRECTIVE_H
+
+#include "effects/EffectAnalysis.h"
+#include "legality/Recipe.h"
+#include "legality/Refusal.h"
+#include "loops/Loop.h"
+
+namespace clang {
+class ForStmt;
+} // namespace clang
+
+namespace ie {
+
+/// Whose each variable is, inside the loop.
+class Sharing {
+public:
+  explicit Sharing(const LoopInstance &loop);
+
+  /// Each thread has its own.
+  bool isPrivate(const clang::VarDecl &variable) const;
+  /// It has the same value before the loop as in it.
+  bool isSetBefore(const clang::VarDecl &variable) const;
+
+  const Variables changed;
+  llvm::SmallVector<const clang::VarDecl *> counters;
+  /// Arrays in a reduction clause with a built-in operator.
+  std::map<const clang::VarDecl *, Operator> reducedArrays;
+
+private:
+  const clang::FunctionDecl &function;
+  std::optional<Variables> region; ///< Of the enclosing `parallel`.
+  bool isCombined;
+  std::set<const clang::VarDecl *> privateHere, privateAround, copiedIn;
+};
+
+/// `for (i = first; i < bound; ++i)`, or with `<=` or `!=`.
+struct CountingLoop {
+  const clang::VarDecl *counter;
+  const clang::Expr *first, *name,
+      *bound; ///< `name` is the counter's, in the test.
+  bool includesBound;
+};
+std::optional<CountingLoop> asCountingLoop(const clang::ForStmt &loop);
+
+/// True if evaluating `expr` once more or once less changes nothing.
+bool isPure(const clang::Expr &expr, const Frame &frame,
+            EffectAnalysis &effects);
+
+/// Fills `pragma`, or says why no executor can stand for this directive. The
+/// arrays in `scattered` leave their reduction clauses.
+std::optional<Refusal>
+readPragma(const LoopInstance &loop, const Sharing &sharing,
+           const std::set<const clang::VarDecl *> &scattered, bool scatters,
+           EffectAnalysis &effects, Pragma &pragma);
+
+} // namespace ie
+
+#endif

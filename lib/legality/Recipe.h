@@ -1,0 +1,130 @@
+// All that spelling an executor needs. It speaks of tokens, which a template's
+// instances share, and holds no AST pointers.
+#ifndef IE_LEGALITY_RECIPE_H
+#define IE_LEGALITY_RECIPE_H
+
+#include "edits/Wrap.h"
+#include "loops/Update.h"
+#include <set>
+
+namespace ie {
+
+/// The three ways to begin, as in <ie/loop.h>.
+enum class Shape { Combined, Team, Solo };
+
+struct Clause {
+  std::string name;
+  TokenRange tokens;
+};
+
+struct Pragma {
+  Shape shape = Shape::Combined;
+  TokenRange loop, body; ///< From `for` on, and the innermost collapsed body.
+  /// Those that the copy keeps as they are.
+  std::vector<Clause> clauses;
+  /// What is left of each reduction clause once its arrays are taken out.
+  struct Reduction {
+    TokenRange modifiers;
+    std::vector<TokenRange> items;
+  };
+  std::vector<Reduction> reductions;
+  /// Each such array, and the length of its section if it has one.
+  std::vector<std::pair<TokenRange, std::optional<TokenRange>>> reducedArrays;
+
+  enum class Schedule { Default, Static, Dynamic, Guided, Other };
+  Schedule schedule = Schedule::Default;
+  std::optional<TokenRange> scheduleClause, chunk, threads;
+  struct Bounds {
+    TokenRange first, bound;
+    bool includesBound;
+  };
+  std::optional<Bounds> bounds; ///< Of a loop that counts up by one.
+  bool hasNowait = false;
+  /// No clause ties a value to a thread or to the order of iterations.
+  bool isStateless = true;
+  /// The construct starts with a barrier, to copy a variable in.
+  bool startsWithBarrier = false;
+};
+
+/// An expression that can be evaluated before the loop, for an array's address.
+struct Anchor {
+  enum class Form { Pointer, Container, Object };
+  TokenRange tokens;
+  Form form;
+};
+
+struct UpdateEdit {
+  TokenRange statement, element;
+  bool isPointer, isComplex;
+  bool endsInSemicolon; ///< False if the statement's own is still to come.
+  std::vector<std::pair<Operator, std::optional<TokenRange>>> terms;
+  unsigned target;
+  /// An inner loop that makes this update to adjacent elements.
+  struct Row {
+    TokenRange loop, init, condition, counter, bound;
+  };
+  std::optional<Row> row;
+};
+
+/// A plain access that a target or a source must hear of.
+struct WatchEdit {
+  enum class Form {
+    Object,
+    Pointer,      ///< To the object.
+    Call,         ///< Of a function that uses the object `name`.
+    RangeElement, ///< The declaration in a range `for`, whose body is `body`.
+  };
+  Form form;
+  TokenRange tokens;
+  std::string name;
+  TokenRange body;
+  bool isSource;
+  unsigned holder;
+
+  auto key() const {
+    return std::tie(tokens.first, tokens.last, form, name, isSource, holder);
+  }
+  bool operator<(const WatchEdit &other) const { return key() < other.key(); }
+};
+
+/// The changes to the copy of the loop, or of one function that it calls.
+struct Scope {
+  struct Helper {
+    TokenRange definition;
+    size_t name, open;         ///< Its name, and the parenthesis after it.
+    size_t callName, callOpen; ///< The same at the call, in scope `caller`.
+    size_t caller;
+    bool needsStatic;
+  };
+  std::optional<Helper> helper;
+  std::map<size_t, UpdateEdit> updates; ///< By first token.
+  std::set<WatchEdit> watches;
+  /// Pragmas to drop, and lock calls to reduce to their argument.
+  std::map<size_t, TokenRange> pragmas;
+  std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
+  std::set<size_t> labels;
+};
+
+struct Recipe {
+  Pragma pragma;
+  std::vector<Scope> scopes; ///< The loop's own comes first.
+
+  struct Target {
+    std::string identity;
+    std::optional<Anchor> base;
+  };
+  std::vector<Target> targets;
+  struct Source {
+    TokenRange load;
+    bool mayCopy, isInEveryInstance;
+  };
+  std::vector<Source> sources;
+  std::vector<Anchor> indexArrays;
+
+  bool isReplayable = true, hasLockedReads = false;
+  bool mindsThread = false; ///< The body can tell which thread runs it.
+};
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,44 @@
+// Questions about a loop's text, as opposed to its meaning.
+#ifndef IE_LEGALITY_TEXT_H
+#define IE_LEGALITY_TEXT_H
+
+#include "edits/Wrap.h"
+#include "legality/Refusal.h"
+#include <set>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace ie {
+
+Refusal refusalAt(const Unit &unit, Reason reason, clang::SourceRange where);
+Refusal refusalAt(const Unit &unit, Reason reason, const clang::Stmt &where);
+
+/// The tokens of an expression or declaration, without any semicolon.
+std::optional<TokenRange> tokensOf(const Unit &unit, clang::SourceRange range);
+
+/// True if the line before `pragma` is the comment `// ie: word`.
+bool isMarked(const Unit &unit, clang::SourceLocation pragma,
+              llvm::StringRef word);
+
+/// True if the text spells one of `names`, or a macro that leads to one.
+bool mentions(const Unit &unit, TokenRange tokens,
+              std::initializer_list<llvm::StringRef> names);
+
+/// True if a preprocessor directive stands among the tokens.
+bool spansDirective(const Unit &unit, TokenRange tokens);
+
+/// Why a second copy of `code`, which has these tokens, would not mean the
+/// same.
+std::optional<Refusal> checkCopyable(const Unit &unit, const clang::Stmt &code,
+                                     TokenRange tokens);
+
+/// Why the user's compiler may see other code than was analysed.
+std::optional<Refusal>
+checkSameForCompiler(const Unit &unit, const clang::Stmt &loop,
+                     const std::set<const clang::FunctionDecl *> &callees);
+
+} // namespace ie
+
+#endif

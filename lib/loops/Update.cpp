@@ -1,0 +1,352 @@
+#include "loops/Update.h"
+#include "effects/Place.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// A built-in or overloaded binary operator.
+struct Binary {
+  OverloadedOperatorKind op = OO_None;
+  const Expr *left = nullptr, *right = nullptr;
+};
+
+Binary asBinary(const Expr &expr) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
+    return {BinaryOperator::getOverloadedOperator(binary->getOpcode()),
+            binary->getLHS(), binary->getRHS()};
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(&expr);
+  if (call && call->getNumArgs() == 2 && call->getDirectCallee() &&
+      (call->getDirectCallee()->isInStdNamespace() ||
+       call->getDirectCallee()->getParent()->getParent()->isStdNamespace()))
+    return {call->getOperator(), call->getArg(0), call->getArg(1)};
+  return {};
+}
+
+std::optional<Operator> operatorNamed(StringRef name) {
+  return llvm::StringSwitch<std::optional<Operator>>(name)
+      .Cases("+", "add", "++", Operator::Add)
+      .Cases("-", "sub", "--", Operator::Sub)
+      .Case("*", Operator::Mul)
+      .Cases("&", "and", Operator::And)
+      .Cases("|", "or", Operator::Or)
+      .Cases("^", "xor", Operator::Xor)
+      .Default(std::nullopt);
+}
+
+/// For `+` and `+=` alike.
+std::optional<Operator> operatorOf(OverloadedOperatorKind op) {
+  return op == OO_None
+             ? std::nullopt
+             : operatorNamed(StringRef(getOperatorSpelling(op)).rtrim('='));
+}
+
+const Stmt &unbraced(const Stmt &stmt) {
+  const auto *block = dyn_cast<CompoundStmt>(&stmt);
+  return block && block->size() == 1 ? unbraced(*block->body_front()) : stmt;
+}
+
+class Matcher {
+public:
+  Matcher(const Stmt &statement, const ASTContext &ast) : ast(ast) {
+    update.statement = &statement;
+  }
+
+  std::optional<Update> match() {
+    if (const auto *branch = dyn_cast<IfStmt>(update.statement))
+      return matchIf(*branch) ? std::optional(update) : std::nullopt;
+    const auto *expr = dyn_cast<Expr>(update.statement);
+    return expr && matchExpression(spelled(*expr)) ? std::optional(update)
+                                                   : std::nullopt;
+  }
+
+private:
+  bool isElement(const Expr &expr) const {
+    return isSameExpression(expr, *update.element, ast);
+  }
+
+  bool add(std::optional<Operator> op, const Expr *operand) {
+    if (op)
+      update.terms.push_back({*op, operand});
+    return op.has_value();
+  }
+
+  bool matchExpression(const Expr &expr) {
+    if (const auto *unary = dyn_cast<UnaryOperator>(&expr)) {
+      update.element = unary->getSubExpr();
+      return unary->isIncrementDecrementOp() &&
+             add(unary->isIncrementOp() ? Operator::Add : Operator::Sub,
+                 nullptr);
+    }
+    const Binary binary = asBinary(expr);
+    update.element = binary.left;
+    if (binary.op != OO_Equal)
+      return CXXOperatorCallExpr::isAssignmentOp(binary.op) &&
+             add(operatorOf(binary.op), binary.right);
+    update.repeated.push_back(update.element);
+    const Expr &value = spelled(*binary.right);
+    return matchChain(value) || matchChoice(value) || matchCall(value);
+  }
+
+  /// `x op a op b` and `a op x`.
+  bool matchChain(const Expr &value) {
+    const Binary binary = asBinary(value);
+    const std::optional<Operator> op = operatorOf(binary.op);
+    if (!op || CXXOperatorCallExpr::isAssignmentOp(binary.op))
+      return false;
+    if (isElement(*binary.left))
+      return add(op, binary.right);
+    if (*op != Operator::Sub && isElement(*binary.right))
+      return add(op, binary.left);
+    if (matchChain(spelled(*binary.left)) &&
+        familyOf(update.terms.front().op) == familyOf(*op))
+      return add(op, binary.right);
+    update.terms.clear();
+    return false;
+  }
+
+  /// The element becomes `operand` if `condition` is `replacesIf`.
+  bool matchComparison(const Expr &condition, const Expr &operand,
+                       bool replacesIf) {
+    Binary test = asBinary(spelled(condition));
+    const bool isStrict = test.op == OO_Less || test.op == OO_Greater;
+    if (!isStrict && test.op != OO_LessEqual && test.op != OO_GreaterEqual)
+      return false;
+    if (test.op == OO_Greater || test.op == OO_GreaterEqual)
+      std::swap(test.left, test.right);
+    const bool operandIsLess = isElement(*test.right);
+    if (!isElement(operandIsLess ? *test.right : *test.left) ||
+        !isSameExpression(operandIsLess ? *test.left : *test.right, operand,
+                          ast))
+      return false;
+    // On a tie, the two zeros of a real would tell these forms apart.
+    if (!isStrict && !update.type()->isIntegerType())
+      return false;
+    update.repeated.push_back(&operand);
+    return addExtreme(operandIsLess == replacesIf, !replacesIf, operand);
+  }
+
+  bool addExtreme(bool isMinimum, bool takesLatest, const Expr &operand) {
+    if (takesLatest && !update.type()->isIntegerType())
+      return add(isMinimum ? Operator::MinLatest : Operator::MaxLatest,
+                 &operand);
+    return add(isMinimum ? Operator::Min : Operator::Max, &operand);
+  }
+
+  bool matchIf(const IfStmt &branch) {
+    const auto *then = dyn_cast<Expr>(&unbraced(*branch.getThen()));
+    const Binary assignment = then ? asBinary(spelled(*then)) : Binary();
+    if (assignment.op != OO_Equal || branch.getElse() || branch.getInit() ||
+        branch.getConditionVariable())
+      return false;
+    update.element = assignment.left;
+    update.repeated.push_back(update.element);
+    return matchComparison(*branch.getCond(), *assignment.right, true);
+  }
+
+  bool matchChoice(const Expr &value) {
+    const auto *choice = dyn_cast<ConditionalOperator>(&value);
+    if (choice && isElement(*choice->getFalseExpr()))
+      return matchComparison(*choice->getCond(), *choice->getTrueExpr(), true);
+    return choice && isElement(*choice->getTrueExpr()) &&
+           matchComparison(*choice->getCond(), *choice->getFalseExpr(), false);
+  }
+
+  bool matchCall(const Expr &value) {
+    const std::optional<CallParts> call = asCall(value);
+    if (!call || !call->callee || !call->callee->getIdentifier() ||
+        call->arguments.size() != 2 ||
+        !(call->callee->isInStdNamespace() || call->callee->getBuiltinID()))
+      return false;
+    const bool elementIsFirst = isElement(*call->arguments[0]);
+    if (!elementIsFirst && !isElement(*call->arguments[1]))
+      return false;
+    const Expr &operand = *call->arguments[elementIsFirst ? 1 : 0];
+    StringRef name = call->callee->getName();
+    if (!ast.hasSameUnqualifiedType(call->arguments[0]->getType(),
+                                    update.type()) &&
+        !(name.starts_with("fm") &&
+          call->arguments[0]->getType()->isSpecificBuiltinType(
+              BuiltinType::Double)))
+      return false;
+    if (name == "min" || name == "max")
+      return addExtreme(name == "min", !elementIsFirst, operand);
+    name.consume_back("f");
+    return (name == "fmin" || name == "fmax") &&
+           add(name == "fmin" ? Operator::FMin : Operator::FMax, &operand);
+  }
+
+  const ASTContext &ast;
+  Update update;
+};
+
+/// The operator in a name such as `__atomic_fetch_add` or
+/// `__sync_or_and_fetch_4`.
+std::optional<Operator> operatorInName(StringRef name) {
+  name = name.rtrim("0123456789").rtrim('_');
+  if (!name.consume_front("__sync_") && !name.consume_front("__atomic_") &&
+      !name.starts_with("fetch_"))
+    return std::nullopt;
+  const bool fetches =
+      name.consume_front("fetch_and_") || name.consume_front("fetch_") ||
+      name.consume_back("_and_fetch") || name.consume_back("_fetch");
+  return fetches ? operatorNamed(name) : std::nullopt;
+}
+
+/// The `x` of `std::atomic_ref<T>(x)`.
+const Expr *atomicRefTarget(const Expr &object) {
+  const Expr *made = object.IgnoreParenCasts();
+  const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
+  const CXXRecordDecl *record = made->getType()->getAsCXXRecordDecl();
+  if (!construction || construction->getNumArgs() != 1 ||
+      !record->isInStdNamespace() || record->getName() != "atomic_ref" ||
+      construction->getConstructor()->isCopyConstructor())
+    return nullptr;
+  return construction->getArg(0);
+}
+
+QualType partOf(QualType complex) {
+  if (const auto *builtin = complex->getAs<ComplexType>())
+    return builtin->getElementType();
+  return cast<ClassTemplateSpecializationDecl>(complex->getAsCXXRecordDecl())
+      ->getTemplateArgs()[0]
+      .getAsType();
+}
+
+bool isReal(QualType type) {
+  return type->isSpecificBuiltinType(BuiltinType::Float) ||
+         type->isSpecificBuiltinType(BuiltinType::Double);
+}
+
+/// True if `operand` has the same value once converted to `type`, and the two
+/// are compared by value.
+bool fitsIn(const Expr &operand, QualType type, const ASTContext &ast) {
+  const QualType from = operand.getType();
+  if (isReal(type))
+    return from->isIntegerType() ||
+           (isReal(from) && ast.getTypeSize(from) <= ast.getTypeSize(type));
+  return from->isIntegerType() &&
+         (from->isSignedIntegerOrEnumerationType() ==
+                  type->isSignedIntegerType()
+              ? ast.getTypeSize(from) <= ast.getTypeSize(type)
+              : type->isSignedIntegerType() &&
+                    ast.getTypeSize(from) < ast.getTypeSize(type) &&
+                    (ast.getTypeSize(from) < 32 || ast.getTypeSize(type) > 32));
+}
+
+} // namespace
+
+StringRef nameOf(Operator op) {
+  constexpr StringRef names[] = {"ADD",        "SUB",        "MUL",  "AND",
+                                 "OR",         "XOR",        "MIN",  "MAX",
+                                 "MIN_LATEST", "MAX_LATEST", "FMIN", "FMAX"};
+  return names[size_t(op)];
+}
+
+const Expr &spelled(const Expr &expr) {
+  const Expr *inner = bare(expr).IgnoreImplicit();
+  return inner == &expr ? expr : spelled(*inner);
+}
+
+bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
+  llvm::FoldingSetNodeID first, second;
+  spelled(a).Profile(first, ast, /*Canonical=*/true);
+  spelled(b).Profile(second, ast, /*Canonical=*/true);
+  return first == second;
+}
+
+bool isComplex(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return type->isAnyComplexType() || (record && record->isInStdNamespace() &&
+                                      record->getName() == "complex");
+}
+
+std::optional<Update> matchUpdate(const Stmt &statement,
+                                  const ASTContext &ast) {
+  return Matcher(statement, ast).match();
+}
+
+std::optional<Update> matchAtomicCall(const Stmt &statement) {
+  const auto *whole = dyn_cast<Expr>(&statement);
+  if (!whole)
+    return std::nullopt;
+  const Expr &expr = bare(*bare(*whole).IgnoreParenCasts());
+  Update update = {&statement, nullptr, true, {}, {}};
+  std::optional<Operator> op;
+  const Expr *operand = nullptr;
+  const std::optional<CallParts> call = asCall(expr);
+  if (const auto *atomic = dyn_cast<AtomicExpr>(&expr)) {
+    if ((op = operatorInName(atomic->getOpAsString()))) {
+      update.element = atomic->getPtr();
+      operand = atomic->getVal1();
+      update.repeated.push_back(atomic->getOrder());
+    }
+  } else if (call && call->callee && call->object) {
+    update.element = atomicRefTarget(*call->object);
+    update.isPointer = false;
+    op = call->callee->getIdentifier()
+             ? operatorInName(call->callee->getName())
+             : operatorOf(call->callee->getOverloadedOperator());
+    const OverloadedOperatorKind kind = call->callee->getOverloadedOperator();
+    if (kind != OO_PlusPlus && kind != OO_MinusMinus &&
+        !call->arguments.empty())
+      operand = call->arguments[0];
+  } else if (call && call->callee && call->callee->getBuiltinID() &&
+             call->arguments.size() == 2) {
+    op = operatorInName(call->callee->getName());
+    update.element = call->arguments[0];
+    operand = call->arguments[1];
+  }
+  if (!op || !update.element)
+    return std::nullopt;
+  if (update.isPointer)
+    update.element =
+        update.element->IgnoreImpCasts()->getType()->isPointerType()
+            ? update.element
+            : nullptr;
+  update.terms.push_back({*op, operand});
+  return update.element ? std::optional(update) : std::nullopt;
+}
+
+Arithmetic arithmeticOf(const Update &update, const ASTContext &ast) {
+  const QualType type = update.type();
+  const bool isInteger = type->isBuiltinType() && type->isIntegerType() &&
+                         !type->isBooleanType() && ast.getTypeSize(type) <= 64;
+  if (type.isVolatileQualified() || update.element->refersToBitField() ||
+      !(isInteger || isReal(type) || (isComplex(type) && isReal(partOf(type)))))
+    return Arithmetic::Unsupported;
+
+  bool rounds = false;
+  for (const Update::Term &term : update.terms) {
+    if (!term.operand)
+      continue;
+    const Expr &operand = spelled(*term.operand);
+    const QualType from = operand.getType();
+    if (isComplex(type)) {
+      // C++ has no portable way to take a GNU complex apart.
+      if (familyOf(term.op) != Operator::Add ||
+          !ast.hasSameUnqualifiedType(from, type) ||
+          (type->isAnyComplexType() && ast.getLangOpts().CPlusPlus))
+        return Arithmetic::Unsupported;
+    } else if (!from->isIntegralOrUnscopedEnumerationType() &&
+               (isInteger || !from->isRealFloatingType())) {
+      return Arithmetic::Unsupported;
+    } else if (term.op >= Operator::Min) {
+      if ((term.op >= Operator::FMin && isInteger) ||
+          !fitsIn(operand, type, ast))
+        return Arithmetic::Unsupported;
+    } else if (!isInteger) {
+      rounds |= !fitsIn(operand, type, ast);
+    }
+  }
+  return !rounds                    ? Arithmetic::Exact
+         : update.terms.size() == 1 ? Arithmetic::Rounds
+                                    : Arithmetic::Unsupported;
+}
+
+} // namespace ie

@@ -1,0 +1,78 @@
+// Recognises a statement that combines an operand into one element.
+#ifndef IE_LOOPS_UPDATE_H
+#define IE_LOOPS_UPDATE_H
+
+#include "clang/AST/Expr.h"
+
+namespace ie {
+
+/// Named as in <ie/scatter.h>.
+enum class Operator {
+  Add,
+  Sub,
+  Mul,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  MinLatest,
+  MaxLatest,
+  FMin,
+  FMax
+};
+llvm::StringRef nameOf(Operator op);
+
+/// Updates of one family may be applied in any order.
+inline Operator familyOf(Operator op) {
+  return op == Operator::Sub ? Operator::Add : op;
+}
+
+struct Update {
+  struct Term {
+    Operator op;
+    const clang::Expr *operand; ///< Null for 1.
+  };
+
+  const clang::Stmt *statement;
+  /// The element, or with `isPointer` its address.
+  const clang::Expr *element;
+  bool isPointer = false;
+  /// Several for `x = x + a - b`.
+  llvm::SmallVector<Term, 1> terms;
+  /// What the statement spells twice, and the executor evaluates once.
+  llvm::SmallVector<const clang::Expr *, 2> repeated;
+
+  clang::QualType type() const {
+    return isPointer ? element->getType()->getPointeeType()
+                     : element->getType();
+  }
+};
+
+/// `x op= v`, `x++`, `x = x op v`, and the spellings of a minimum or maximum.
+std::optional<Update> matchUpdate(const clang::Stmt &statement,
+                                  const clang::ASTContext &ast);
+
+/// A `__sync` or `__atomic` builtin, or an update through `std::atomic_ref`.
+/// The statement must discard the result.
+std::optional<Update> matchAtomicCall(const clang::Stmt &statement);
+
+enum class Arithmetic {
+  Unsupported,
+  Rounds, ///< An operand is wider than the element, so logging one rounds it.
+  Exact,
+};
+/// Whether partial results in the element's type add up to the original's.
+Arithmetic arithmeticOf(const Update &update, const clang::ASTContext &ast);
+
+bool isComplex(clang::QualType type);
+
+/// The expression as the user wrote it, before any conversion.
+const clang::Expr &spelled(const clang::Expr &expr);
+
+bool isSameExpression(const clang::Expr &a, const clang::Expr &b,
+                      const clang::ASTContext &ast);
+
+} // namespace ie
+
+#endif
