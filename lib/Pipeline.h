@@ -50,7 +50,8 @@ struct RewriteOptions {
   std::string runtimeIncludes;
   /// Without one, or if it lacks the unit, the unit is analysed alone.
   std::shared_ptr<const Program> program;
-  /// Fill LoopReport::paths, which only reports need.
+  /// Only reports need LoopReport::paths. Without them, a unit in which the
+  /// program has nothing to edit is not parsed again, and lists no loops.
   bool reportsPaths = true;
   unsigned jobs = 1; ///< For rewriteUnits; 0 for one on each core.
   Progress progress; ///< For rewriteUnits.

@@ -87,6 +87,13 @@ StringRef undoerOf(const VarDecl *variable) {
   return setter == "ie_enterInvalidStructure" ? "ie_leaveInvalidStructure" : "";
 }
 
+/// An executor's own copy of a function that its loop calls.
+bool isHelperCopy(const FunctionDecl &function) {
+  return function.getIdentifier() && function.getName().contains("_ie") &&
+         !function.param_empty() &&
+         function.getParamDecl(0)->getName().starts_with("ie_target");
+}
+
 class Verifier {
 public:
   explicit Verifier(const Unit &unit)
@@ -96,7 +103,9 @@ public:
   std::string run(ArrayRef<Word> original,
                   const std::set<uint64_t> &checkedElsewhere) {
     for (const FunctionDecl *function : definedFunctions(unit.ast))
-      if (isUsers(unit, function->getBody()->getBeginLoc()))
+      if (isHelperCopy(*function))
+        markHelperCopy(*function);
+      else if (isUsers(unit, function->getBody()->getBeginLoc()))
         forEachDescendant(*function->getBody(), [&](const Stmt &stmt) {
           if (const auto *block = dyn_cast<CompoundStmt>(&stmt);
               block && !block->body_empty())
@@ -113,11 +122,11 @@ private:
   // Clang itself rejects a jump past a guard, so a guard that parses is sound.
   void checkBlock(const CompoundStmt &block) {
     const VarDecl *first = declaredBy(block.body_front());
-    const RecordDecl *record =
-        first ? first->getType()->getAsRecordDecl() : nullptr;
+    const IdentifierInfo *type =
+        first ? first->getType().getBaseTypeIdentifier() : nullptr;
     if (!undoerOf(first).empty())
       checkGuards(block);
-    else if (record && record->getName() == "ie_site")
+    else if (type && type->getName() == "ie_site")
       checkLoop(block);
   }
 
@@ -152,7 +161,8 @@ private:
       if (const CallExpr *check = findCall(branch ? *branch->getCond() : *stmt,
                                            "ie_isCallPathValid"))
         checked.insert(funcIDIn(*check));
-      if (branch && findCall(*branch->getCond(), "ie_begin"))
+      if (branch && (findCall(*branch->getCond(), "ie_begin") ||
+                     findCall(*branch->getCond(), "ie_beginTeam")))
         return keepFallback(block, branch);
     }
     fail(block.getLBracLoc(), "a rewritten loop has no fallback");
@@ -189,6 +199,15 @@ private:
       return fail(block.getLBracLoc(), "a rewritten loop has no fallback");
     markGenerated(block.getLBracLoc(), fallback->getLBracLoc());
     markGenerated(fallback->getRBracLoc(), block.getRBracLoc());
+  }
+
+  /// It starts where the definition before it ends.
+  void markHelperCopy(const FunctionDecl &copy) {
+    size_t first = unit.tokens.indexOf(copy.getLocation()).value_or(0);
+    while (first > 0 && unit.tokens[first - 1].isNot(tok::r_brace))
+      --first;
+    markGenerated(unit.tokens[first].getLocation(),
+                  copy.getBody()->getEndLoc());
   }
 
   uint64_t funcIDIn(const CallExpr &call) {
