@@ -62,7 +62,8 @@ Error Mirror::create(const Invocation &invocation) {
   SmallString<256> path;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, path);
   const std::string command =
-      invocation.directory + join(invocation.commandWithout({}), " ");
+      invocation.directory +
+      join(invocation.commandWithout({Role::Output}), " ");
   const std::string name =
       invocation.absolute(path) + "/ie-wrap-" + utohexstr(xxh3_64bits(command));
   for (unsigned attempt = 0;; ++attempt) {

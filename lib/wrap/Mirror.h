@@ -23,7 +23,8 @@ public:
   ~Mirror();
 
   /// Makes the temporary directory. One command gets one name, so that what
-  /// records it (LTO, sanitizers, ccache) sees the same in each build.
+  /// records it (LTO, sanitizers, ccache, and Clang's OpenMP locations) sees
+  /// the same in each build.
   llvm::Error create(const Invocation &invocation);
 
   /// A file beside the mirror, removed with it.
