@@ -1,16 +1,6 @@
 // Code that a device may run gets no guard.
-// RUN: ie-rewrite %s | FileCheck %s
-int idx[9];
-long y[9];
-
-static void kernel(void) {
-#pragma omp parallel for
-  for (int i = 0; i < 9; ++i) {
-#pragma omp atomic
-    y[idx[i]] += i;
-  }
-}
-void (*hook)(void) = kernel;
+// RUN: rm -rf %t && ie-rewrite %s %S/Inputs/hook.c --output-dir %t
+// RUN: find %t -name device.c -exec cat {} + | FileCheck %s
 
 // CHECK: {{^}}#pragma omp declare target
 // CHECK-NOT: {{^ *}}IE_HAS_

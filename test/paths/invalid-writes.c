@@ -28,8 +28,9 @@ static void foo(long *A, const int *B) {
 int main(int argc, char **argv) {
   for (int i = 0; i < N; ++i)
     B1[i] = B2[i] = E[i] = i;
-  // CHECK: written: 60 of 60 valid
-  // CHECK: untouched: 60 of 60 valid
+  // Three index arrays, and three writes that come after B2 has a plan.
+  // CHECK: written: 60 of 60 valid, inspector 6, executor 54
+  // CHECK: untouched: 60 of 60 valid, inspector 3, executor 57
   const int writes = CASE(written) && !CASE(untouched);
   for (int step = 0; step < Steps; ++step) {
     foo(A1, B1);
