@@ -7,8 +7,8 @@
 namespace ie {
 namespace {
 
-/// How many units deep a chain of calls is followed. Each holds an AST open.
-constexpr unsigned depthLimit = 4;
+/// How many functions of other units one unit may have parsed again.
+constexpr unsigned reparseLimit = 6;
 
 std::vector<const Summary *>
 summariesOf(const std::vector<Program::Member> &members) {
@@ -86,7 +86,7 @@ std::optional<Effects> ForeignEffects::find(FunctionKey key) {
       if (!function.effects)
         return std::nullopt;
       const bool leadsOn = !function.effects->unknownCallee.empty() &&
-                           depth < depthLimit &&
+                           reparses < reparseLimit &&
                            exports(*program, function.effects->unknownCallee);
       merge(result ? *result : result.emplace(),
             leadsOn ? analyseAgain(member, function) : *function.effects);
@@ -102,7 +102,7 @@ std::optional<Effects> ForeignEffects::find(FunctionKey key) {
 Effects ForeignEffects::analyseAgain(const Program::Member &member,
                                      const Function &function) {
   Effects effects = *function.effects;
-  ++depth;
+  ++reparses;
   consumeError(parse(member.command, {}, [&](const Unit &unit) {
     for (const clang::FunctionDecl *definition : definedFunctions(unit.ast))
       if (!isLibraryFunction(*definition) &&
@@ -110,7 +110,6 @@ Effects ForeignEffects::analyseAgain(const Program::Member &member,
           keyOf(unit, *definition) == function.key)
         effects = EffectAnalysis(unit, seenFrom(unit)).of(*definition);
   }));
-  --depth;
   return effects;
 }
 

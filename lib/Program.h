@@ -45,7 +45,7 @@ private:
 
   const Program *program;
   std::map<FunctionKey, std::optional<Effects>> known;
-  unsigned depth = 0;
+  unsigned reparses = 0;
 };
 
 } // namespace ie
