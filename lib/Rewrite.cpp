@@ -4,6 +4,7 @@
 #include "edits/LoopEdit.h"
 #include "flags/Guards.h"
 #include "frontend/Unit.h"
+#include "legality/Recipe.h"
 #include "origins/IndexWrites.h"
 #include "summary/Names.h"
 #include "summary/Outline.h"
@@ -109,7 +110,15 @@ private:
           judge(unit, loop, effects, origins.areDisjoint()));
       const Position position = presumedPosition(unit, pragmaOf(loop));
       const std::string file = fileAt(unit, pragmaOf(loop));
-      if (!verdict.refusal && frozen.count(file))
+      const auto isInFrozenFile = [&](const Scope &scope) {
+        return frozen.count(
+                   scope.helper
+                       ? fileAt(unit,
+                                unit.tokens[scope.helper->name].getLocation())
+                       : file) != 0;
+      };
+      if (!verdict.refusal &&
+          llvm::any_of(verdict.recipe->scopes, isInFrozenFile))
         verdict.refusal = {Reason::HeaderDisputed, "", position};
       if (!loop.instances.empty() &&
           !unit.sources().isWrittenInMainFile(

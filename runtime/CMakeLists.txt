@@ -3,7 +3,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ieRuntimeObjects OBJECT ${sources})
 target_include_directories(ieRuntimeObjects PUBLIC include .)
-target_compile_options(ieRuntimeObjects PRIVATE
+# It is optimised in every build type, since it runs inside users' hot loops.
+target_compile_options(ieRuntimeObjects PRIVATE -O3
   -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 set_target_properties(ieRuntimeObjects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

@@ -6,6 +6,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -33,11 +34,12 @@ public:
               llvm::any_of(recipe.sources, [](const Recipe::Source &source) {
                 return source.isInEveryInstance;
               });
-    id = llvm::xxh3_64bits(formatv("{0}:{1}:{2}:{3}:{4}:{5}",
-                                   position.getFilename(), position.getLine(),
-                                   position.getColumn(), paths.funcID,
-                                   recipe.targets.size(), sourceCount())
-                               .str());
+    id = llvm::xxh3_64bits(
+        formatv("{0}:{1}:{2}:{3}:{4}:{5}",
+                llvm::sys::path::filename(position.getFilename()),
+                position.getLine(), position.getColumn(), paths.funcID,
+                recipe.targets.size(), sourceCount())
+            .str());
   }
 
   std::vector<Wrap> edit() {
@@ -68,6 +70,10 @@ public:
                                      : "ie_maxThreads()")
                   .str();
     std::string before = head() + line(formatv("if ({0}) {{", begin));
+    for (const size_t constant : pragma.outerConstants)
+      before +=
+          line(formatv("constexpr auto {0} = {1};", constantName(constant),
+                       plain({constant, constant})));
     if (scatters && gathers)
       before += line(formatv("if ({0}.copy == 2) {{", name("run"))) +
                 executor(2, true) + line("} else {") + executor(1, false) +
@@ -99,6 +105,9 @@ private:
                    plain({recipe.scopes[scope].helper->name,
                           recipe.scopes[scope].helper->name}),
                    scope, id);
+  }
+  std::string constantName(size_t token) const {
+    return name("constant" + llvm::Twine(token - pragma.loop.first) + "_");
   }
   size_t sourceCount() const { return gathers ? recipe.sources.size() : 0; }
 
@@ -177,15 +186,15 @@ private:
 
   std::string head() const {
     return line("{") +
-           line(formatv("static const ie_site {0} = {{{1}, {2:x16}u,",
+           line(formatv("static const struct ie_site {0} = {{{1}, {2:x16}u,",
                         name("site"), funcID, id)) +
            line(formatv(
-               "    {0}, {1}, {2},", cStringLiteral(position.getFilename()),
+               "    __FILE__, {0}, {1},",
                cStringLiteral(loop.function->getQualifiedNameAsString()),
                position.getLine())) +
            line(formatv("    {0}, {1}, {2}};", traits(), recipe.targets.size(),
                         sourceCount())) +
-           line(formatv("ie_run {0};", name("run")));
+           line(formatv("struct ie_run {0};", name("run")));
   }
   std::string tail() const {
     return line(formatv("ie_end(&{0});", name("run"))) + line("}");
@@ -211,8 +220,9 @@ private:
   }
 
   std::string openLane(bool withGathers) const {
-    std::string text = line(formatv("ie_lane *const {0} = ie_openLane(&{1});",
-                                    name("lane"), name("run")));
+    std::string text =
+        line(formatv("struct ie_lane *const {0} = ie_openLane(&{1});",
+                     name("lane"), name("run")));
     for (const auto &[number, target] : llvm::enumerate(recipe.targets))
       text += line(formatv(
           "IE_TARGET({0}, {1}, {2}, {3});", targetName(number), name("lane"),
@@ -278,6 +288,8 @@ private:
                      bool withGathers) const {
     Copy copy(unit);
     changeScope(copy, 0, withGathers);
+    for (const size_t constant : pragma.outerConstants)
+      copy.replace({constant, constant}, {constantName(constant)});
     for (const size_t label : recipe.scopes[0].labels)
       copy.replace({label, label},
                    {name(unit.preprocessor.getSpelling(unit.tokens[label]) +
@@ -383,7 +395,8 @@ private:
     if (update.row)
       copy.surround(
           update.row->loop,
-          formatv("{{ ie_row {0} = {{0, 0}; {{ {1} if ({2}) {0} = IE_ROW({3}, "
+          formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {0} = "
+                  "IE_ROW({3}, "
                   "{4}, ({5}), ({6}) - ({7})); } ",
                   row, plain(update.row->init), plain(update.row->condition),
                   target, nameOf(update.terms[0].first), plain(update.element),

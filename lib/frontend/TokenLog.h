@@ -2,7 +2,6 @@
 #ifndef IE_FRONTEND_TOKENLOG_H
 #define IE_FRONTEND_TOKENLOG_H
 
-#include "clang/Basic/IdentifierTable.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -15,13 +14,7 @@ namespace ie {
 /// and `annot_pragma_openmp_end`, however it was spelled.
 class TokenLog {
 public:
-  void append(const clang::Token &token) {
-    sawTarget |= token.is(clang::tok::identifier) && !tokens.empty() &&
-                 tokens.back().is(clang::tok::annot_pragma_openmp) &&
-                 token.getIdentifierInfo()->isStr("target");
-    tokens.push_back(token);
-  }
-  bool hasTargetDirective() const { return sawTarget; }
+  void append(const clang::Token &token) { tokens.push_back(token); }
   llvm::ArrayRef<clang::Token> all() const { return tokens; }
   const clang::Token &operator[](size_t index) const { return tokens[index]; }
 
@@ -39,7 +32,6 @@ private:
   std::vector<clang::Token> tokens;
   mutable llvm::DenseMap<clang::SourceLocation, unsigned> positions;
   mutable size_t indexed = 0;
-  bool sawTarget = false;
 };
 
 } // namespace ie

@@ -106,6 +106,8 @@ public:
     }
     readBounds();
     chooseShape(scatters);
+    if (pragma.shape == Shape::Combined)
+      findOuterConstants();
     // A solo loop keeps its pragma, and a copy drops `simd`, which would also
     // have kept the counter's last value.
     if (isOpenMPSimdDirective(directive.getDirectiveKind()) &&
@@ -238,6 +240,20 @@ private:
                bound = pureTokens(counting->bound);
     if (first && bound && !spansDirective(unit, {first->first, bound->last}))
       pragma.bounds = {*first, *bound, counting->includesBound};
+  }
+
+  void findOuterConstants() {
+    forEachDescendant(directive, [&](const Stmt &stmt) {
+      const auto *name = dyn_cast<DeclRefExpr>(&stmt);
+      const VarDecl *variable = variableNamedBy(name);
+      if (!variable || !variable->hasLocalStorage() ||
+          isLocalTo(*variable, *loop.function) ||
+          !variable->isUsableInConstantExpressions(unit.ast))
+        return;
+      if (const auto token = unit.tokens.indexOf(name->getLocation());
+          token && *token < pragma.body.first)
+        pragma.outerConstants.push_back(*token);
+    });
   }
 
   void chooseShape(bool scatters) {

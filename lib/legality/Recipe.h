@@ -39,6 +39,9 @@ struct Pragma {
     bool includesBound;
   };
   std::optional<Bounds> bounds; ///< Of a loop that counts up by one.
+  /// Constants of an enclosing function, in the header of a lambda's loop.
+  /// Clang would want them captured once the construct is split.
+  std::vector<size_t> outerConstants;
   bool hasNowait = false;
   /// No clause ties a value to a thread or to the order of iterations.
   bool isStateless = true;

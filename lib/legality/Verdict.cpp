@@ -31,22 +31,20 @@ std::optional<Refusal> checkSize(const Unit &unit, const Stmt &loop) {
                     : std::nullopt;
 }
 
-/// A function that a `target` region calls is compiled for the device too, with
-/// no mark on it.
-bool mayBeOffloaded(const Unit &unit, const LoopInstance &loop) {
+/// The call graph finds the functions that only a `target` region calls.
+bool isOffloaded(const LoopInstance &loop) {
   const auto isOffload = [](const OMPExecutableDirective *directive) {
     const OpenMPDirectiveKind kind = directive->getDirectiveKind();
     return isOpenMPTargetExecutionDirective(kind) ||
            isOpenMPDistributeDirective(kind);
   };
   return isOffload(loop.directive) || llvm::any_of(loop.enclosing, isOffload) ||
-         loop.function->hasAttr<OMPDeclareTargetDeclAttr>() ||
-         (!loop.function->isMain() && unit.tokens.hasTargetDirective());
+         loop.function->hasAttr<OMPDeclareTargetDeclAttr>();
 }
 
 std::optional<Refusal> checkPlace(const Unit &unit, const LoopInstance &loop) {
   const OMPLoopDirective &directive = *loop.directive;
-  if (mayBeOffloaded(unit, loop))
+  if (isOffloaded(loop))
     return refusalAt(unit, Reason::Offloaded, directive);
   // A C inline definition may not use the header's static functions.
   const bool isInlineDefinition = !unit.ast.getLangOpts().CPlusPlus &&

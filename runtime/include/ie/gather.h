@@ -36,7 +36,7 @@ typedef struct ie_source {
  * that the loads stay in one array. Gives null for a null lane. */
 IE_API ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
 #define IE_SOURCE(name, lane, index, mayCopy)                                  \
-  __attribute__((__unused__)) ie_source *const name =                          \
+  __attribute__((__unused__)) struct ie_source *const name =                   \
       ie_openSource(lane, index, mayCopy)
 
 IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
@@ -71,12 +71,13 @@ IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
 
 /* The value of a scalar lvalue. */
 #ifdef __cplusplus
-extern "C++" template <class T>
-IE_INLINE T ie_load(ie_source *source, const T &element) {
+extern "C++" {
+template <class T> IE_INLINE T ie_load(ie_source *source, const T &element) {
   T value;
   __builtin_memcpy(&value, ie_fetch(source, &element, sizeof value),
                    sizeof value);
   return value;
+}
 }
 #define IE_LOAD(source, ...) ie_load(source, __VA_ARGS__)
 #else

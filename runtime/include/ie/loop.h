@@ -115,11 +115,12 @@ IE_INLINE void ie_check(ie_watch *watch, ie_address at, ie_size bytes,
 
 /* The lvalue itself, once the target or source has settled what it holds. */
 #ifdef __cplusplus
-extern "C++" template <class T>
-IE_INLINE T ie_watched(ie_watch *watch, T &&object) {
+extern "C++" {
+template <class T> IE_INLINE T ie_watched(ie_watch *watch, T &&object) {
   ie_check(watch, (ie_address)__builtin_addressof(object), sizeof(T),
            __alignof__(T));
   return static_cast<T &&>(object);
+}
 }
 #define IE_WATCHED(holder, ...) ie_watched(&(holder)->watch, __VA_ARGS__)
 #else

@@ -22,11 +22,11 @@ typedef struct ie_target {
 IE_API ie_target *ie_openTarget(ie_lane *, unsigned index,
                                 const volatile void *base);
 #define IE_TARGET(name, lane, index, base)                                     \
-  __attribute__((__unused__)) ie_target *const name =                          \
+  __attribute__((__unused__)) struct ie_target *const name =                   \
       ie_openTarget(lane, index, base)
 
 /* For the copy of a function that the loop calls. */
-#define IE_TARGET_PARAMETER __attribute__((__unused__)) ie_target *const
+#define IE_TARGET_PARAMETER __attribute__((__unused__)) struct ie_target *const
 #define IE_HELPER __attribute__((__unused__)) static
 
 /* Memory for a row of updates outside the window, or null. */
