@@ -72,6 +72,10 @@ void nameAsUnordered(Site &site, const char *cause) {
 bool canOrder(Site &site, const ie_site &loop, ie_team team, bool isSolo) {
   if (!settings().deterministic || !loop.targets)
     return false;
+  if (site.isAbandoned) {
+    nameAsUnordered(site, "the process was forked while the loop ran");
+    return false;
+  }
   const char *cause = isSolo           ? "the loop has 'nowait'"
                       : team.level > 1 ? "the loop runs in a nested team"
                       : !(loop.traits & IE_ORDERABLE)
@@ -154,8 +158,8 @@ int ie_decideSolo(ie_run *run, const ie_site *loop, int valid,
 int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
                 ie_team team) {
   Site *site = start(*run, *loop, team.thread);
-  // A team must agree even where only some threads found memory for the site.
-  waitUntil([&] { return site || (site = start(*run, *loop, team.thread)); });
+  if (!site)
+    return enter(*run, true, false);
   const bool mayRun = mayRunExecutor(*loop, false) || settings().deterministic;
   if (mayRun && site->meeting.enter(pattern.trips)) {
     run->duties = loop->traits & IE_NOWAIT ? IE_DUTY_BARRIER : 0;

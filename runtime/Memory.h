@@ -21,7 +21,9 @@ struct Range {
   bool empty() const { return end <= begin; }
   size_t size() const { return empty() ? 0 : end - begin; }
   bool contains(uintptr_t at) const { return begin <= at && at < end; }
-  Range shifted(uintptr_t by) const { return {begin + by, end + by}; }
+  Range shifted(uintptr_t by) const {
+    return empty() ? Range() : Range{begin + by, end + by};
+  }
   Range within(Range other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }

@@ -6,6 +6,8 @@ namespace {
 
 /// The share of a loop's time that may go to trying again what lost before.
 constexpr double explorationShare = 0.005;
+/// The share that may go, once, to a second opinion of the original.
+constexpr double confirmationShare = 0.05;
 /// A rival takes over only if it is this much faster, so noise does not flap.
 constexpr double margin = 0.95;
 /// Outside these ratios to the best, one timing decides a trial.
@@ -192,7 +194,9 @@ void Policy::chooseTrial() {
     if (rival != best && deservesTrial(rival)) {
       running = rival;
       credit -= timingOf(rival).setupSeconds;
-      return timingOf(rival).forget();
+      if (!isUnconfirmed(rival))
+        timingOf(rival).forget();
+      return;
     }
   }
   why = Motive::Fastest;
@@ -212,8 +216,17 @@ bool Policy::deservesTrial(Strategy rival) const {
     return champion.size() >= 2;
   const double loss =
       timing.setupSeconds + timing.seconds() - champion.seconds() * margin;
-  return executions - timing.lastRun >= trialSpacing &&
-         credit >= trialLength * loss;
+  const uint64_t waited = executions - timing.lastRun;
+  if (waited < trialSpacing)
+    return false;
+  return isUnconfirmed(rival)
+             ? confirmationShare * double(waited) * champion.seconds() >= loss
+             : credit >= trialLength * loss;
+}
+
+/// One interrupted timing of the original must not keep a slower executor.
+bool Policy::isUnconfirmed(Strategy rival) const {
+  return rival == Strategy::Original && timingOf(rival).size() == 1;
 }
 
 /// Rests until what was lost is a small share of the loop's time, and longer

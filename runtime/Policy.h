@@ -121,6 +121,7 @@ private:
   void judgeTrial();
   void chooseTrial();
   bool deservesTrial(Strategy rival) const;
+  bool isUnconfirmed(Strategy rival) const;
   void backOff(Motive motive);
 
   Rules rules;

@@ -1,20 +1,26 @@
 #include "Site.h"
 #include <cstring>
+#include <pthread.h>
 
 namespace ie {
 namespace {
 
 constexpr size_t bucketCount = 1024;
-std::atomic<Site *> buckets[bucketCount], newest;
+/// The address of a list of sites. A failed allocation closes the list for
+/// good, so that all threads agree on which loops have a site.
+using Bucket = std::atomic<uintptr_t>;
+constexpr uintptr_t closed = 1;
+Bucket buckets[bucketCount];
+std::atomic<Site *> newest;
 
-Site *find(Site *site, uint64_t id) {
+Site *find(uintptr_t list, uint64_t id) {
+  Site *site = memoryAt<Site>(list & ~closed);
   while (site && site->id != id)
     site = site->nextInBucket;
   return site;
 }
 
-[[gnu::noinline]] Site *create(const ie_site &loop,
-                               std::atomic<Site *> &bucket) {
+[[gnu::noinline]] Site *create(const ie_site &loop, Bucket &bucket) {
   Site *site = createForever<Site>();
   char *file = strdup(loop.file), *function = strdup(loop.function);
   Site *winner = nullptr;
@@ -25,20 +31,33 @@ Site *find(Site *site, uint64_t id) {
     site->line = loop.line;
     site->targets = loop.targets;
     site->sources = loop.sources;
-    site->nextInBucket = bucket;
-    while (!(winner = find(site->nextInBucket, loop.id))) {
-      if (bucket.compare_exchange_weak(site->nextInBucket, site)) {
+    uintptr_t list = bucket;
+    while (!(winner = find(list, loop.id)) && !(list & closed)) {
+      site->nextInBucket = memoryAt<Site>(list);
+      if (bucket.compare_exchange_weak(list, addressOf(site))) {
         site->next = newest;
         while (!newest.compare_exchange_weak(site->next, site)) {
         }
         return site;
       }
     }
+  } else {
+    winner = find(bucket.fetch_or(closed), loop.id);
   }
   std::free(site);
   std::free(file);
   std::free(function);
   return winner;
+}
+
+[[gnu::constructor]] void watchForks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    for (Site *site = newest; site; site = site->next) {
+      site->isAbandoned = !site->driver.tryLock();
+      if (!site->isAbandoned)
+        site->driver.unlock();
+    }
+  });
 }
 
 } // namespace
@@ -75,9 +94,10 @@ Driver *Site::soloDriver(unsigned thread) {
 }
 
 Site *siteOf(const ie_site &loop) {
-  std::atomic<Site *> &bucket = buckets[loop.id % bucketCount];
-  Site *site = find(bucket.load(std::memory_order_acquire), loop.id);
-  return site ? site : create(loop, bucket);
+  Bucket &bucket = buckets[loop.id % bucketCount];
+  const uintptr_t list = bucket.load(std::memory_order_acquire);
+  Site *site = find(list, loop.id);
+  return site || list & closed ? site : create(loop, bucket);
 }
 
 Site *firstSite() { return newest; }

@@ -32,6 +32,9 @@ struct Site {
   Site *nextInBucket = nullptr, *next = nullptr;
 
   Driver driver;
+  /// The process was forked while a thread held the driver, which may therefore
+  /// never be free.
+  bool isAbandoned = false;
   /// For loops whose threads decide alone. Null if there is no memory.
   Driver *soloDriver(unsigned thread);
   static constexpr unsigned mostSoloThreads = 512;
@@ -45,7 +48,7 @@ struct Site {
   Counters counters;
 };
 
-/// Null if there is no memory.
+/// Null if there was no memory, and then for every thread, from then on.
 Site *siteOf(const ie_site &loop);
 
 /// The head of the list of all sites, newest first.

@@ -1,0 +1,236 @@
+// Runs the scenarios that its arguments name. Each compares every execution
+// with the serial loop, whatever the environment asks of the runtime.
+#include "Loops.h"
+#include <atomic>
+#include <map>
+#include <numeric>
+#include <random>
+#include <string>
+#include <sys/wait.h>
+#include <thread>
+
+namespace {
+
+thread_local std::minstd_rand generator;
+int below(int bound) { return int(generator() % unsigned(bound)); }
+
+enum Spread { Uniform, Banded, Skewed, Spreads };
+
+void fill(std::vector<int> &index, int bound, int spread = Uniform) {
+  for (size_t i = 0; i < index.size(); ++i)
+    index[i] = spread == Banded
+                   ? int(i * bound / index.size() + below(64)) % bound
+               : spread == Skewed && below(2) ? below(16) * (bound / 16)
+                                              : below(bound);
+}
+
+std::vector<int> indices(int count, int bound, int spread = Uniform) {
+  std::vector<int> index(count);
+  fill(index, bound, spread);
+  return index;
+}
+
+/// The indices, the target, the team and the trip count change under a plan.
+void scatters() {
+  for (const Shape shape : shapes) {
+    for (int spread = 0; spread < Spreads; ++spread) {
+      std::vector<long> y(16 + below(spread == Uniform ? 40000 : 4000));
+      std::vector<int> index = indices(4000, int(y.size()), spread);
+      Loop loop = {index.data(), int(index.size()), 1 + below(4), shape};
+      for (int step = 0; step < 10; ++step) {
+        loop.checkScatter(y);
+        switch (below(12)) {
+        case 0:
+          index[below(int(index.size()))] = below(int(y.size()));
+          break;
+        case 1:
+          y = std::vector<long>(y.size() / 2 + 16);
+          [[fallthrough]];
+        case 2:
+          fill(index, int(y.size()), below(Spreads));
+          break;
+        case 3:
+          y = std::vector<long>(y);
+          break;
+        case 4:
+          loop.threads = 1 + below(4);
+          break;
+        case 5:
+          loop.trips = below(2) ? below(3) : int(index.size());
+        }
+      }
+    }
+  }
+}
+
+/// The target moves down and up, and one thread owns no part of it.
+void moves() {
+  constexpr int size = 8;
+  const std::vector<int> index = indices(1000, size);
+  const Loop loop = {index.data(), 1000, 2};
+  std::vector<long> y(4 * 4096), expected = y;
+  for (const int offset : {3, 3, 2, 0, 1, 3}) {
+    loop.scatter(&y[offset * 4096]);
+    loop.addSerially(&expected[offset * 4096]);
+    REQUIRE(y == expected);
+  }
+}
+
+/// Each source is an allocation of its exact size, freed when it is replaced,
+/// so AddressSanitizer sees any read of what the loop itself would not read.
+void gathers() {
+  constexpr int size = 200000;
+  for (const int spread : {Uniform, Skewed}) {
+    std::vector<long> x;
+    std::vector<int> index = indices(12000, size, spread);
+    const Loop loop = {index.data(), int(index.size()), 2 + spread / 2};
+    const auto run = [&](int steps) {
+      while (steps--) {
+        for (const int element : index)
+          x[element] = long(generator());
+        loop.checkGather(x.data());
+      }
+    };
+    const auto replaceSource = [&](int length) {
+      x = std::vector<long>(length);
+    };
+    replaceSource(size);
+    run(4);
+    replaceSource(size);
+    run(1);
+    for (int changes = 0; changes < 20; ++changes)
+      index[below(loop.trips)] = below(size);
+    run(2);
+    // The source loses its end, and then its start; most loads are as planned.
+    constexpr int cut = size / 16;
+    replaceSource(size - cut);
+    for (int &element : index)
+      element %= size - cut;
+    run(3);
+    replaceSource(size - 2 * cut);
+    for (int &element : index)
+      element = std::max(element - cut, 0);
+    run(3);
+    replaceSource(16);
+    fill(index, 16);
+    run(2);
+    Loop{index.data(), 0, loop.threads}.checkGather(nullptr);
+  }
+}
+
+/// Several initial threads run the same loops, into one target.
+void concurrent() {
+  constexpr int size = 2000, steps = 6;
+  const std::vector<int> index = indices(3000, size, Banded);
+  const std::vector<int> far = indices(5000, 200000);
+  std::vector<long> y(size), expected(size), x(200000);
+  std::iota(x.begin(), x.end(), 0);
+  std::vector<std::thread> threads;
+  for (int thread = 0; thread < 3; ++thread) {
+    for (size_t i = 0; i < steps * std::size(shapes); ++i)
+      Loop{index.data(), 3000, 1}.addSerially(expected.data());
+    threads.emplace_back([&] {
+      for (int step = 0; step < steps; ++step) {
+        for (const Shape shape : shapes)
+          Loop{index.data(), 3000, 2, shape}.scatter(y.data());
+        Loop{far.data(), 5000, 2}.checkGather(x.data());
+      }
+    });
+  }
+  for (std::thread &thread : threads)
+    thread.join();
+  REQUIRE(y == expected);
+}
+
+void repeat(int threads = 2, void (*visit)(int) = [](int) {}) {
+  std::vector<long> y(500);
+  const std::vector<int> index = indices(2000, 500);
+  for (const Shape shape : shapes)
+    for (int step = 0; step < 4; ++step)
+      Loop{index.data(), 2000, threads, shape, visit}.checkScatter(y);
+}
+
+void inChild(int expectedStatus, void (*work)()) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    work();
+    _exit(0);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  REQUIRE(WIFEXITED(status) && WEXITSTATUS(status) == expectedStatus);
+}
+
+/// Between loops, and then while another thread is inside one.
+void forks() {
+  repeat();
+  inChild(0, [] { repeat(); });
+  static std::atomic<bool> isInside, hasForked;
+  std::thread other([] {
+    repeat(1, [](int) {
+      for (isInside = true; !hasForked;)
+        usleep(100);
+    });
+  });
+  while (!isInside)
+    usleep(100);
+  inChild(0, [] { repeat(); });
+  hasForked = true;
+  other.join();
+}
+
+/// From the middle of an executor, which an exit handler then runs again.
+void exits() {
+  inChild(7, [] {
+    repeat(1);
+    std::atexit([] { repeat(1); });
+    repeat(1, [](int i) {
+      static int executions;
+      if (i == 1000 && ++executions == 3)
+        std::exit(7);
+    });
+  });
+}
+
+/// New arrays on each step, at addresses that do not soon come again.
+void churn(int steps) {
+  std::vector<std::vector<int>> recentIndices(257);
+  std::vector<std::vector<long>> recentTargets(263);
+  for (int step = 0; step < steps; ++step) {
+    auto &index = recentIndices[step % 257] = indices(16 + step % 16, 64);
+    auto &y = recentTargets[step % 263] = std::vector<long>(64);
+    Loop{index.data(), int(index.size()), 1}.checkScatter(y);
+  }
+}
+
+struct AroundMain {
+  AroundMain() { run(); }
+  ~AroundMain() { run(); }
+  static void run() {
+    if (std::getenv("AROUND_MAIN"))
+      repeat();
+  }
+};
+[[gnu::init_priority(101)]] AroundMain aroundMain;
+
+} // namespace
+
+int main(int count, char **names) {
+  alarm(30);
+  const std::map<std::string, void (*)()> scenarios = {
+      {"scatters", scatters},
+      {"moves", moves},
+      {"gathers", gathers},
+      {"concurrent", concurrent},
+      {"forks", forks},
+      {"exits", exits},
+      {"repeat", [] { repeat(); }},
+      {"short-churn", [] { churn(2000); }},
+      {"long-churn", [] { churn(100000); }},
+      {"fails", [] { std::exit(7); }}};
+  if (const char *seed = std::getenv("SEED"))
+    generator.seed(std::atoi(seed));
+  for (int i = 1; i < count; ++i)
+    scenarios.at(names[i])();
+}
