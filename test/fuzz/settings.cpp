@@ -1,0 +1,84 @@
+// Each variable, one on each line, means what a plain model says. A bad one
+// gets one warning and the default.
+// RUN: source %S/Inputs/fuzz.sh
+// RUN: seed stream random 1 512M
+// RUN: seed executor flags 0 18446744073709551614
+// RUN: seed auto invalid '' 16777214t
+// RUN: fuzz %s
+
+// Included, to read the settings more than once in a process.
+#include "Settings.cpp"
+#include <algorithm>
+#include <cassert>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <utility>
+
+namespace {
+
+std::optional<size_t> bytesIn(const std::string &text) {
+  const size_t digits =
+      std::min(text.find_first_not_of("0123456789"), text.size());
+  const size_t unit = std::string("KkMmGgTt").find(text[digits]);
+  if (!digits || text.size() > digits + (unit != std::string::npos))
+    return std::nullopt;
+  const int shift = digits < text.size() ? 10 * int(unit / 2 + 1) : 0;
+  unsigned __int128 number = 0;
+  for (size_t i = 0; i < digits; ++i)
+    if ((number = number * 10 + (text[i] - '0')) >= SIZE_MAX >> shift)
+      return std::nullopt;
+  return size_t(number << shift);
+}
+
+bool isOneOf(const std::string &value,
+             std::initializer_list<const char *> names) {
+  return value.empty() || std::count(names.begin(), names.end(), value);
+}
+
+/// Reads the settings anew, and counts the lines of warning.
+long readAgain() {
+  char *text = nullptr;
+  size_t length = 0;
+  FILE *const original = std::exchange(stderr, open_memstream(&text, &length));
+  ie::current = {};
+  ie::read();
+  std::fclose(std::exchange(stderr, original));
+  const long lines = std::count(text, text + length, '\n');
+  std::free(text);
+  return lines;
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+  static const size_t defaultLimit = (readAgain(), ie::current.memoryLimit);
+  if (std::count(data, data + size, '\0'))
+    return -1;
+  std::istringstream lines(std::string(data, size));
+  const auto set = [&](const char *variable) {
+    std::string value;
+    std::getline(lines, value);
+    setenv(variable, value.c_str(), 1);
+    return value;
+  };
+  const std::string strategy = set("IE_STRATEGY"), path = set("IE_CALL_PATH"),
+                    deterministic = set("IE_DETERMINISTIC"),
+                    limit = set("IE_MEMORY_LIMIT");
+  const bool forces =
+      !strategy.empty() &&
+      isOneOf(strategy, {"original", "buffer", "owner", "private", "binning",
+                         "balance", "prefetch", "replica", "stream"});
+  const int bad =
+      !(forces || isOneOf(strategy, {"auto", "executor"})) +
+      !isOneOf(path, {"auto", "flags", "valid", "invalid", "random"}) +
+      !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));
+  assert(readAgain() == bad);
+
+  const ie::Settings &read = ie::settings();
+  assert((read.choice == ie::Settings::Choice::Forced) == forces);
+  assert(!forces || strategy == ie::nameOf(read.forced));
+  assert(read.deterministic == (deterministic == "1"));
+  assert(read.memoryLimit == bytesIn(limit).value_or(defaultLimit));
+  return 0;
+}
