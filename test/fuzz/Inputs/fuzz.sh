@@ -15,5 +15,6 @@ fuzz() {
 # Adds one seed to the corpus: the arguments, each on a line.
 seed() {
   mkdir -p corpus
-  printf '%s\n' "$@" >"corpus/$((++seeds))"
+  seeds=$((seeds + 1))
+  printf '%s\n' "$@" >"corpus/$seeds"
 }
