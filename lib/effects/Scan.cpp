@@ -34,6 +34,12 @@ bool isFreshLibraryValue(const Expr &expr) {
          !expr.IgnoreUnlessSpelledInSource()->isGLValue();
 }
 
+/// True if no operand is evaluated after the object that `stmt` accesses.
+bool locatesLast(const Stmt &stmt, const LangOptions &language) {
+  return isa<CastExpr, UnaryOperator>(stmt) ||
+         (isa<BinaryOperator>(stmt) && language.CPlusPlus17);
+}
+
 } // namespace
 
 void Scan::scan(const Stmt &stmt, const Frame &frame) {
@@ -41,8 +47,15 @@ void Scan::scan(const Stmt &stmt, const Frame &frame) {
     return noteUnknown(stmt, "code nested too deeply");
   ++effects.depth;
   if (!intercept(stmt, frame)) {
+    const size_t first = accesses.size();
     scanNode(stmt, frame);
+    const size_t end = accesses.size();
+    const unsigned updatesBefore = updatesSeen;
     scanChildren(stmt, frame);
+    if (updatesSeen != updatesBefore &&
+        !locatesLast(stmt, effects.unit.ast.getLangOpts()))
+      for (size_t i = first; i < end; ++i)
+        accesses[i].straddlesUpdate = true;
   }
   --effects.depth;
 }

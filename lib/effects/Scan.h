@@ -17,6 +17,8 @@ struct Access {
   Places places;
   bool writes = false;
   std::string type, field; ///< As in Touch.
+  /// An update may come between the evaluation of `object` and the access.
+  bool straddlesUpdate = false;
 };
 
 class Scan {
@@ -45,6 +47,7 @@ protected:
 
   EffectAnalysis &effects;
   Locator locator;
+  unsigned updatesSeen = 0; ///< Counted by the subclass that takes them.
 
 private:
   void scanNode(const clang::Stmt &stmt, const Frame &frame);

@@ -280,6 +280,7 @@ bool Body::scanUpdate(const Stmt &stmt, const Frame &frame) {
 
 void Body::addUpdate(const Update &update, Guard guard, const Frame &frame) {
   hasIrregularUpdate |= dependence.of(*update.element, frame).isIrregular();
+  ++updatesSeen;
   updates.push_back(
       {update, &frame, guard,
        update.isPointer ? locator.placesBehind(*update.element, frame)

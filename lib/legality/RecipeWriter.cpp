@@ -447,7 +447,9 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
                              ? Reason::TargetAccessed
                              : Reason::MayAlias,
                          *access.site);
-      if (std::optional<WatchEdit> watch = watchOf(access)) {
+      // A watch that speaks before an update would miss it.
+      if (std::optional<WatchEdit> watch = watchOf(access);
+          watch && (!access.straddlesUpdate || isTrusted)) {
         watch->holder = target.number;
         scopeOf(*access.frame).watches.insert(*watch);
         recipe.hasLockedReads |=

@@ -6,6 +6,8 @@ are the target on some steps and another array on others. Real numbers hold smal
 order of updates rounds. In all text, `@` stands for the kernel's name.
 """
 
+import random
+
 UNSIGNED = ["unsigned char", "unsigned short", "unsigned", "unsigned long"]
 SIGNED = ["short", "int", "long", "long long"]
 REAL = ["float", "double"]
@@ -199,6 +201,32 @@ class Scatter(Kernel):
         count = self.rng.choice([self.width, "d->width"])
         return f"for (int c = 0; c < {count}; ++c) {{\n{self.update(array, 'k', 'c', 'x')}\n}}"
 
+    def indirect_use(self, offset):
+        """Plain uses of an owned element that calls and references hide, some around an update."""
+        rng = random.Random(repr(self.rng.getstate()))
+        if rng.random() < 0.4:
+            return []
+        suffix = f"@_{len(self.helpers)}"
+        kept, self.rng = self.rng, rng
+        self.helpers.append(
+            f"static T@ bump{suffix}(struct Data@ *d, T@ *a, long r, T@ x) {{\n"
+            f"{self.guarded(f'a[r * {self.width}]', 'x', 'r')}\nreturn 3;\n}}\n"
+            f"static T@ peek{suffix}(const T@ *p, T@ x) {{ return (T@)(*p + x); }}\n"
+            f"static void poke{suffix}(T@ *p, T@ x) {{ *p = x; }}")
+        bump = f"bump{suffix}(d, &{self.at('y', 0)}, o, u)"
+        read, write, out = self.at("in", offset), self.at("w", offset), self.at("out", "i")
+        self.rng = kept
+        return [rng.choice([
+            f"{write} = {bump};", f"poke{suffix}(&{write}, {bump});",
+            f"{out} += peek{suffix}(&{read}, {bump});", f"{out} += ({bump}, {read});",
+            f"{out} += {bump} ? {read} : 0;", f"{bump};\n{out} += peek{suffix}(&{read}, 1);",
+            f"{{ const T@ *p = &{read};\n{bump};\n{out} += *p; }}",
+            f"{{ T@ t;\n{bump};\n__builtin_memcpy(&t, &{read}, sizeof t);\n{out} += t; }}",
+        ] + self.is_cxx * [
+            f"{{ const T@ &r = {read};\n{bump};\n{out} += r; }}",
+            f"{{ const auto get = [&] {{ return {read}; }};\n{bump};\n{out} += get(); }}",
+            f"for (const T@ &r : View<const T@>{{&{read}, 1}}) {{ {bump}; {out} += r; }}"])]
+
     def body(self):
         row = self.rng.choice([self.at("idx", "j")] * 3 + [
             self.at("idx", "d->ids[j]"), f"{self.at('idx', 'j')} / 4 * 2",
@@ -222,6 +250,7 @@ class Scatter(Kernel):
                                       f"{self.at('w', offset)} = (T@)(i % 9 + 1);"],
                                      self.rng.randint(1, 2))
             self.rng.shuffle(steps)
+            steps += self.indirect_use(offset)
             text += "\n".join(steps)
         return text
 
