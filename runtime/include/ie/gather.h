@@ -79,7 +79,7 @@ template <class T> IE_INLINE T ie_load(ie_source *source, const T &element) {
   return value;
 }
 }
-#define IE_LOAD(source, ...) ie_load(source, __VA_ARGS__)
+#define IE_LOAD(source, ...) ie_load(source, (__VA_ARGS__))
 #else
 #define IE_LOAD(source, ...)                                                   \
   __extension__({                                                              \

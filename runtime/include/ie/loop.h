@@ -122,7 +122,7 @@ template <class T> IE_INLINE T ie_watched(ie_watch *watch, T &&object) {
   return static_cast<T &&>(object);
 }
 }
-#define IE_WATCHED(holder, ...) ie_watched(&(holder)->watch, __VA_ARGS__)
+#define IE_WATCHED(holder, ...) ie_watched(&(holder)->watch, (__VA_ARGS__))
 #else
 #define IE_WATCHED(holder, ...)                                                \
   (*__extension__({                                                            \
