@@ -235,9 +235,10 @@ long ie_chunk(const ie_lane *lane, long written) {
   return lane->driver->chunk(*lane, written);
 }
 
-ie_target *ie_openTarget(ie_lane *lane, unsigned index,
-                         const volatile void *base) {
-  return lane ? &lane->scatterer->openTarget(index, addressOf(base)) : nullptr;
+const ie_target *ie_openTarget(ie_lane *lane, unsigned index,
+                               const volatile void *base) {
+  static const ie_target unused = {};
+  return lane ? &lane->scatterer->openTarget(index, addressOf(base)) : &unused;
 }
 
 void *ie_holdRow(ie_target *target, ie_address at, ie_size bytes, int kind) {
@@ -246,6 +247,7 @@ void *ie_holdRow(ie_target *target, ie_address at, ie_size bytes, int kind) {
                      : static_cast<Target *>(target)->hold(row, kind, true);
 }
 
-ie_source *ie_openSource(ie_lane *lane, unsigned index, int mayCopy) {
-  return lane ? &lane->driver->openSource(*lane, index, mayCopy) : nullptr;
+const ie_source *ie_openSource(ie_lane *lane, unsigned index, int mayCopy) {
+  static const ie_source unused = {};
+  return lane ? &lane->driver->openSource(*lane, index, mayCopy) : &unused;
 }

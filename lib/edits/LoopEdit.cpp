@@ -109,6 +109,13 @@ private:
   std::string constantName(size_t token) const {
     return name("constant" + llvm::Twine(token - pragma.loop.first) + "_");
   }
+  std::string hoistedName(const Anchor &array) const {
+    std::string stem;
+    for (size_t at = array.tokens.first; at <= array.tokens.last; ++at)
+      if (const IdentifierInfo *word = unit.tokens[at].getIdentifierInfo())
+        stem += word->getName().str() + std::to_string(word->getLength()) + "_";
+    return name(stem);
+  }
   size_t sourceCount() const { return gathers ? recipe.sources.size() : 0; }
 
   std::string line(const llvm::Twine &text) const {
@@ -232,6 +239,11 @@ private:
       text += line(formatv("IE_SOURCE({0}, {1}, {2}, {3});", sourceName(number),
                            name("lane"), number,
                            int(recipe.sources[number].mayCopy)));
+    std::set<std::string> declared;
+    for (const auto &[first, array] : recipe.invariants.arrays)
+      if (declared.insert(hoistedName(array)).second)
+        text += line(formatv("IE_HOISTED {0} = {1};", hoistedName(array),
+                             addressOf(array)));
     return text;
   }
 
@@ -258,10 +270,12 @@ private:
     for (const Clause &clause : pragma.clauses) {
       const bool isRegions =
           llvm::is_contained<std::initializer_list<StringRef>>(
-              {"if", "num_threads", "proc_bind", "shared", "copyin"},
-              clause.name);
+              {"if", "num_threads", "proc_bind", "copyin"}, clause.name);
       (isRegions ? region : worksharing) += " " + plain(clause.tokens);
     }
+    if (!recipe.invariants.variables.empty())
+      region += " firstprivate(" +
+                llvm::join(recipe.invariants.variables, ", ") + ")";
     for (const Pragma::Reduction &reduction : pragma.reductions)
       region += formatv(" reduction({0} {1})", plain(reduction.modifiers),
                         llvm::join(llvm::map_range(reduction.items,
@@ -287,6 +301,8 @@ private:
   std::string copyOf(TokenRange tokens, unsigned number,
                      bool withGathers) const {
     Copy copy(unit);
+    for (const auto &[first, array] : recipe.invariants.arrays)
+      copy.replace(array.tokens, {hoistedName(array)});
     changeScope(copy, 0, withGathers);
     for (const size_t constant : pragma.outerConstants)
       copy.replace({constant, constant}, {constantName(constant)});
@@ -307,7 +323,7 @@ private:
       if (recipe.sources[source].isInEveryInstance)
         copy.surround(recipe.sources[source].load,
                       "IE_LOAD(" + sourceName(source) + ", ", ")");
-    for (const auto &[first, tokens] : scope.pragmas)
+    for (const auto &[first, tokens] : scope.dropped)
       copy.replace(tokens, {});
     for (const auto &[first, lock] : scope.locks)
       copy.replace(lock.first, {"(void)(", lock.second, ")"});
@@ -341,13 +357,15 @@ private:
       if (watch.isSource &&
           !(withGathers && recipe.sources[watch.holder].mayCopy))
         continue;
-      const std::string open = "IE_WATCHED(" +
-                               (watch.isSource ? sourceName(watch.holder)
-                                               : targetName(watch.holder)) +
-                               ", ";
+      const std::string holder =
+          watch.isSource ? sourceName(watch.holder) : targetName(watch.holder);
+      const std::string open = "IE_WATCHED(" + holder + ", ";
       switch (watch.form) {
       case WatchEdit::Form::Object:
         copy.surround(watch.tokens, open, ")");
+        break;
+      case WatchEdit::Form::Container:
+        copy.surround(watch.tokens, "ie_watchedElements(" + holder + ", ", ")");
         break;
       case WatchEdit::Form::Pointer:
         copy.surround(watch.tokens, "(&" + open + "*(", ")))");

@@ -119,6 +119,15 @@ Holding holdingOf(QualType type) {
   return holding;
 }
 
+bool isContiguous(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && isLibrary(*record) &&
+         isOneOf(nameOf(record),
+                 {"vector", "array", "span", "Matrix", "Array"}) &&
+         !firstTypeArgument(type)->isBooleanType() &&
+         holdingOf(firstTypeArgument(type)) == Holding::Itself;
+}
+
 bool isSegmented(QualType type) {
   const StringRef name =
       nameOf(type.getNonReferenceType()->getAsCXXRecordDecl());

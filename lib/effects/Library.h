@@ -21,6 +21,10 @@ enum class Holding {
 };
 Holding holdingOf(clang::QualType type);
 
+/// True for a library container or view whose data is all in `data()[0,
+/// size())`.
+bool isContiguous(clang::QualType type);
+
 /// True for a library container or view whose elements may lie apart.
 bool isSegmented(clang::QualType type);
 

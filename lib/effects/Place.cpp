@@ -170,6 +170,8 @@ Places Locator::behind(const Expr &expr, const Frame &frame) {
   }
   if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expr))
     return locate(*temporary->getSubExpr(), frame, true);
+  if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expr))
+    return locate(*list->getSubExpr(), frame, true);
   if (const auto *cast = dyn_cast<CastExpr>(&expr)) {
     if (cast->getCastKind() == CK_NullToPointer)
       return {};

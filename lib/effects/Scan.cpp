@@ -229,6 +229,8 @@ void Scan::touchArgument(const Expr &argument, bool writes, const Expr &site,
   accesses.push_back({&frame, &site, nullptr, false, "",
                       displaced(locator.placesBehind(argument, frame)), writes,
                       elementClassOf(type, effects.unit.ast), ""});
+  if (argument.isLValue() && isContiguous(type))
+    accesses.back().container = &argument;
 }
 
 void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,

@@ -19,6 +19,8 @@ struct Access {
   std::string type, field; ///< As in Touch.
   /// An update may come between the evaluation of `object` and the access.
   bool straddlesUpdate = false;
+  /// Or a contiguous container whose elements hold them.
+  const clang::Expr *container = nullptr;
 };
 
 class Scan {

@@ -9,34 +9,14 @@ using namespace clang;
 namespace ie {
 namespace {
 
-bool isNameBeforeLoop(const Expr &expr, const Sharing &sharing) {
-  if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
-    const Expr &base = spelled(*member->getBase());
-    return isa<FieldDecl>(member->getMemberDecl()) &&
-           (member->isArrow() ? isa<CXXThisExpr>(base)
-                              : isNameBeforeLoop(base, sharing));
-  }
-  const VarDecl *variable = variableNamedBy(&expr);
-  return variable && !variable->isImplicit() &&
-         sharing.isSetBefore(*variable) &&
-         variable->getStorageClass() != SC_Register;
-}
-
 std::optional<Anchor::Form> formOf(QualType type) {
   if (type.isVolatileQualified() || type->isFunctionPointerType())
     return std::nullopt;
   if (type->isPointerType() || type->isArrayType())
     return Anchor::Form::Pointer;
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (!record)
+  if (!type->isRecordType())
     return std::nullopt;
-  const bool hasData =
-      isLibrary(*record) &&
-      llvm::is_contained<std::initializer_list<StringRef>>(
-          {"vector", "array", "span", "Matrix", "Array", "Map"},
-          record->getName()) &&
-      elementClassOf(type, record->getASTContext()) != "bool";
-  return hasData ? Anchor::Form::Container : Anchor::Form::Object;
+  return isContiguous(type) ? Anchor::Form::Container : Anchor::Form::Object;
 }
 
 /// The operand that an address comes from, and the frame that it stands in.
@@ -74,6 +54,19 @@ std::pair<const Expr *, const Frame *> stepDown(const Expr &expr,
 }
 
 } // namespace
+
+bool isNameBeforeLoop(const Expr &expr, const Sharing &sharing) {
+  if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
+    const Expr &base = spelled(*member->getBase());
+    return isa<FieldDecl>(member->getMemberDecl()) &&
+           (member->isArrow() ? isa<CXXThisExpr>(base)
+                              : isNameBeforeLoop(base, sharing));
+  }
+  const VarDecl *variable = variableNamedBy(&expr);
+  return variable && !variable->isImplicit() &&
+         sharing.isSetBefore(*variable) &&
+         variable->getStorageClass() != SC_Register;
+}
 
 std::optional<Anchor> findAnchor(const Expr &access, const Frame &start,
                                  const Sharing &sharing,

@@ -7,6 +7,10 @@
 
 namespace ie {
 
+/// True for a variable that is set before the loop, or a member of one or of
+/// `this`.
+bool isNameBeforeLoop(const clang::Expr &expr, const Sharing &sharing);
+
 /// An anchor names only variables and their members, so evaluating it cannot
 /// fault, even if the loop runs zero times over null or dangling pointers. With
 /// `mayBeOwner` it may be an object that merely leads to the array.

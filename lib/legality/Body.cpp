@@ -186,6 +186,11 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
 
 void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
   for (size_t i = 0; i < statements.size(); ++i) {
+    if (i + 1 < statements.size() &&
+        scanAtomicRef(*statements[i], *statements[i + 1], frame)) {
+      ++i;
+      continue;
+    }
     const Expr *lock = lockArgument(*statements[i], "set");
     const ArrayRef<const Stmt *> held =
         !lock ? ArrayRef<const Stmt *>()
@@ -205,6 +210,31 @@ void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
     lockCalls.push_back({statements[release], &frame});
     i = release;
   }
+}
+
+/// `std::atomic_ref r(x); r += v;`, with no other use of `r`.
+bool Body::scanAtomicRef(const Stmt &first, const Stmt &second,
+                         const Frame &frame) {
+  const auto *declaration = dyn_cast<DeclStmt>(&first);
+  const auto *reference = declaration && declaration->isSingleDecl()
+                              ? dyn_cast<VarDecl>(declaration->getSingleDecl())
+                              : nullptr;
+  if (!reference || !reference->hasInit() ||
+      !reference->getType()->isRecordType() || matchAtomicCall(second))
+    return false;
+  std::optional<Update> update = matchAtomicCall(second, reference);
+  const VariableUses &uses =
+      effects.variables.of(*frame.function).of(*reference);
+  if (!update ||
+      size_t(uses.otherUses) + uses.steps.size() + uses.values.size() != 2)
+    return false;
+  // The executor evaluates the element after the operand.
+  update->repeated.push_back(update->element);
+  if (const Expr *operand = update->terms[0].operand)
+    update->repeated.push_back(operand);
+  atomicRefs.push_back({&first, &frame});
+  addUpdate(*update, Guard::Atomic, frame);
+  return true;
 }
 
 void Body::noteLocked() {

@@ -40,7 +40,7 @@ public:
   std::map<const Frame *, const clang::CallExpr *> helperCalls;
   std::vector<GuardedUpdate> updates;
   /// Guards that a scatter executor does without.
-  std::vector<Located> pragmas, lockCalls;
+  std::vector<Located> pragmas, lockCalls, atomicRefs;
   /// No executor runs under `simd`. The last is one that cannot just be
   /// dropped.
   std::vector<Located> simdPragmas;
@@ -72,6 +72,8 @@ private:
   bool scanControl(const clang::Stmt &stmt, const Frame &frame);
   void scanSequence(llvm::ArrayRef<const clang::Stmt *> statements,
                     const Frame &frame);
+  bool scanAtomicRef(const clang::Stmt &first, const clang::Stmt &second,
+                     const Frame &frame);
   void scanLocked(llvm::ArrayRef<const clang::Stmt *> statements,
                   const Frame &frame);
   void scanAtomic(const clang::OMPAtomicDirective &atomic, const Frame &frame);

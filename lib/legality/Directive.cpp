@@ -146,7 +146,7 @@ private:
         unit.tokens[std::min(clause.tokens.first + 2, clause.tokens.last)]);
     const TokenRange inside = {clause.tokens.first + 2, clause.tokens.last - 1};
     if (is({"parallel", "for", "simd", "safelen", "simdlen", "aligned",
-            "nontemporal", "order"}))
+            "nontemporal", "order", "shared"}))
       return true;
     if (is({"default"}))
       return first == "none" || first == "shared";
@@ -172,7 +172,7 @@ private:
     pragma.isStateless &=
         !is({"firstprivate", "lastprivate", "linear", "ordered", "copyin"});
     pragma.clauses.push_back(clause);
-    return is({"if", "num_threads", "proc_bind", "shared", "copyin", "private",
+    return is({"if", "num_threads", "proc_bind", "copyin", "private",
                "firstprivate", "lastprivate", "linear", "collapse", "ordered"});
   }
 

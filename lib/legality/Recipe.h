@@ -5,6 +5,7 @@
 
 #include "edits/Wrap.h"
 #include "loops/Update.h"
+#include "llvm/ADT/SetOperations.h"
 #include <set>
 
 namespace ie {
@@ -56,6 +57,23 @@ struct Anchor {
   Form form;
 };
 
+struct Invariants {
+  /// Uses of vectors and of pointer members, by first token.
+  std::map<size_t, Anchor> arrays;
+  /// Shared scalars, of which each thread may take a copy.
+  std::set<std::string> variables;
+
+  void keepCommonWith(const Invariants &other) {
+    for (auto at = arrays.begin(); at != arrays.end();) {
+      const auto theirs = other.arrays.find(at->first);
+      const bool isCommon = theirs != other.arrays.end() &&
+                            theirs->second.form == at->second.form;
+      at = isCommon ? std::next(at) : arrays.erase(at);
+    }
+    llvm::set_intersect(variables, other.variables);
+  }
+};
+
 struct UpdateEdit {
   TokenRange statement, element;
   bool isPointer, isComplex;
@@ -74,6 +92,7 @@ struct WatchEdit {
   enum class Form {
     Object,
     Pointer,      ///< To the object.
+    Container,    ///< All of its elements.
     Call,         ///< Of a function that uses the object `name`.
     RangeElement, ///< The declaration in a range `for`, whose body is `body`.
   };
@@ -102,8 +121,8 @@ struct Scope {
   std::optional<Helper> helper;
   std::map<size_t, UpdateEdit> updates; ///< By first token.
   std::set<WatchEdit> watches;
-  /// Pragmas to drop, and lock calls to reduce to their argument.
-  std::map<size_t, TokenRange> pragmas;
+  /// Guards to drop, and lock calls to reduce to their argument.
+  std::map<size_t, TokenRange> dropped;
   std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
   std::set<size_t> labels;
 };
@@ -123,6 +142,7 @@ struct Recipe {
   };
   std::vector<Source> sources;
   std::vector<Anchor> indexArrays;
+  Invariants invariants;
 
   bool isReplayable = true, hasLockedReads = false;
   bool mindsThread = false; ///< The body can tell which thread runs it.

@@ -127,7 +127,7 @@ RecipeWriter::dropPragmas(ArrayRef<Body::Located> pragmas) {
       return refusalAt(unit, Reason::NotEditable, *pragma.stmt);
     while (unit.tokens[tokens->last].isNot(tok::annot_pragma_openmp_end))
       ++tokens->last;
-    scopeOf(*pragma.frame).pragmas[tokens->first] = *tokens;
+    scopeOf(*pragma.frame).dropped[tokens->first] = *tokens;
   }
   return std::nullopt;
 }
@@ -145,6 +145,13 @@ std::optional<Refusal> RecipeWriter::addScopes() {
     if (!tokens || !lock)
       return refusalAt(unit, Reason::NotEditable, *call.stmt);
     scopeOf(*call.frame).locks[tokens->first] = {*tokens, *lock};
+  }
+  for (const Body::Located &declaration : body.atomicRefs) {
+    const auto tokens =
+        tokensIn(*declaration.frame, declaration.stmt->getSourceRange());
+    if (!tokens || spansDirective(unit, *tokens))
+      return refusalAt(unit, Reason::NotEditable, *declaration.stmt);
+    scopeOf(*declaration.frame).dropped[tokens->first] = *tokens;
   }
   if (auto refusal = dropPragmas(body.pragmas))
     return refusal;
@@ -381,6 +388,9 @@ std::optional<WatchEdit> RecipeWriter::watchOf(const Access &access) const {
                      false,
                      0};
   }
+  if (access.container && !access.writes)
+    return watch(WatchEdit::Form::Container,
+                 spelled(*access.container).getSourceRange());
   const bool isCall =
       isa<CallExpr>(access.site) && !isa<CXXOperatorCallExpr>(access.site);
   if (!access.object) {

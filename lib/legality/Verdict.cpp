@@ -1,6 +1,7 @@
 #include "legality/Verdict.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
+#include "legality/Invariants.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
 #include "clang/AST/Attr.h"
@@ -233,6 +234,12 @@ private:
       recipe.pragma = pragma;
     recipe.mindsThread |= body.usesThreadIdentity || body.synchronises ||
                           (body.callsUnknown && !isTrusted);
+
+    const Invariants invariants =
+        findInvariants(instance, sharing, body, effects);
+    if (isFirst)
+      recipe.invariants = invariants;
+    recipe.invariants.keepCommonWith(invariants);
 
     for (const Expr *load : body.gathers)
       body.dependence.of(*load, body.frames.front());

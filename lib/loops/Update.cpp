@@ -200,7 +200,7 @@ std::optional<Operator> operatorInName(StringRef name) {
 
 /// The `x` of `std::atomic_ref<T>(x)`.
 const Expr *atomicRefTarget(const Expr &object) {
-  const Expr *made = object.IgnoreParenCasts();
+  const Expr *made = bare(object).IgnoreParenCasts();
   const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
   const CXXRecordDecl *record = made->getType()->getAsCXXRecordDecl();
   if (!construction || construction->getNumArgs() != 1 ||
@@ -271,7 +271,8 @@ std::optional<Update> matchUpdate(const Stmt &statement,
   return Matcher(statement, ast).match();
 }
 
-std::optional<Update> matchAtomicCall(const Stmt &statement) {
+std::optional<Update> matchAtomicCall(const Stmt &statement,
+                                      const VarDecl *reference) {
   const auto *whole = dyn_cast<Expr>(&statement);
   if (!whole)
     return std::nullopt;
@@ -287,7 +288,11 @@ std::optional<Update> matchAtomicCall(const Stmt &statement) {
       update.repeated.push_back(atomic->getOrder());
     }
   } else if (call && call->callee && call->object) {
-    update.element = atomicRefTarget(*call->object);
+    const bool isNamed =
+        reference &&
+        variableNamedBy(call->object->IgnoreParenImpCasts()) == reference;
+    update.element =
+        atomicRefTarget(isNamed ? *reference->getInit() : *call->object);
     update.isPointer = false;
     op = call->callee->getIdentifier()
              ? operatorInName(call->callee->getName())

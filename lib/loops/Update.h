@@ -55,7 +55,10 @@ std::optional<Update> matchUpdate(const clang::Stmt &statement,
 
 /// A `__sync` or `__atomic` builtin, or an update through `std::atomic_ref`.
 /// The statement must discard the result.
-std::optional<Update> matchAtomicCall(const clang::Stmt &statement);
+/// `reference` is a variable of that class whose initializer may stand for it.
+std::optional<Update>
+matchAtomicCall(const clang::Stmt &statement,
+                const clang::VarDecl *reference = nullptr);
 
 enum class Arithmetic {
   Unsupported,

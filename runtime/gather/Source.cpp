@@ -20,7 +20,7 @@ bool isReadable(Range range) {
 }
 
 Source &sourceOf(ie_source *self) { return *static_cast<Source *>(self); }
-Source &sourceOf(ie_watch *self) {
+Source &sourceOf(ie_view *self) {
   return sourceOf(reinterpret_cast<ie_source *>(self));
 }
 
@@ -37,6 +37,7 @@ void SourcePlan::releaseAllBut(Strategy strategy) {
 
 void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   static_cast<ie_source &>(*this) = {};
+  view.master = &view;
   plan = &newPlan;
   plan->mayCopy = mayCopy;
   decision = newDecision;
@@ -52,13 +53,14 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   } else if (decision.strategy != Strategy::Balance && plan->tape.size()) {
     if (!mayCopy)
       decision.strategy = Strategy::Prefetch;
-    if (decision.strategy != Strategy::Prefetch)
-      watch = {0, SIZE_MAX / 2, noteWrite};
+    if (decision.strategy != Strategy::Prefetch) {
+      view.watchBytes = SIZE_MAX / 2;
+      view.conflict = noteWrite;
+    }
     writes = 0;
     tally.accesses = plan->tape.size();
     miss = start;
   }
-  isActive = miss != nullptr;
 }
 
 void Source::finish() {
@@ -75,6 +77,8 @@ void Source::finish() {
 void Source::anchor(uintptr_t at, size_t bytes) {
   isAnchored = true;
   origin = at - Tape::firstElement * bytes;
+  view.shift = -origin;
+  sizeBits = unsigned(__builtin_ctzl(bytes));
   plan->elementBytes = bytes;
 }
 
@@ -83,36 +87,40 @@ Range Source::bytesOf(Range elements) const {
           origin + elements.end * plan->elementBytes};
 }
 
-const void *Source::sample(ie_source *self, ie_address at, ie_size) {
-  self->isActive = sourceOf(self).sampled.add(at);
-  return memoryAt(at);
+void Source::setWindow(Range elements) {
+  view.begin = bytesOf(elements).begin;
+  view.bytes = elements.size() << sizeBits;
 }
 
-const void *Source::record(ie_source *self, ie_address at, ie_size bytes) {
+void Source::sample(ie_source *self, ie_address at, ie_size) {
+  if (!sourceOf(self).sampled.add(at))
+    self->miss = nullptr;
+}
+
+void Source::record(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   if (__builtin_expect(!source.isAnchored, 0))
     source.anchor(at, bytes);
-  if (!source.plan->tape.append((at - source.origin) >>
-                                __builtin_ctzl(bytes))) {
+  if (!source.plan->tape.append(source.elementAt(at))) {
     source.plan->tape.release();
     source.tally.isOutOfMemory = true;
-    source.isActive = false;
+    source.miss = nullptr;
   }
-  return memoryAt(at);
 }
 
-const void *Source::start(ie_source *self, ie_address at, ie_size bytes) {
+void Source::start(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   source.anchor(at, bytes);
   source.tape = source.plan->tape.begin();
   if (source.decision.strategy == Strategy::Prefetch) {
-    source.count = Tape::sentinel;
+    source.setWindow(source.plan->tape.elements());
     source.copy = source.origin;
     source.miss = missTape;
   } else {
     source.startCopy();
   }
-  return source.isActive ? source.miss(self, at, bytes) : memoryAt(at);
+  if (source.miss)
+    source.miss(self, at, bytes);
 }
 
 void Source::startCopy() {
@@ -133,19 +141,21 @@ void Source::startCopy() {
     copy = addressOf(plan->replica.values());
   }
   miss = missCopy;
-  alive = {};
+  alive = fresh = {};
   directLoads = 0;
   nextRefresh = std::min<size_t>(2048, plan->tape.size() / 8 + 1);
 
   const Range watched = bytesOf(plan->tape.elements()).widenedTo(cacheLine);
-  watch = {watched.begin, watched.size(), giveUpCopy};
+  view.watchBegin = watched.begin;
+  view.watchBytes = watched.size();
+  view.conflict = giveUpCopy;
   if (watched.empty())
     return giveUp();
   for (size_t i = 0; i < std::min<size_t>(writes, std::size(recentWrites)); ++i)
-    giveUpCopy(&watch, recentWrites[i].begin, recentWrites[i].size());
+    giveUpCopy(&view, recentWrites[i].begin, recentWrites[i].size());
 }
 
-void Source::noteWrite(ie_watch *self, ie_address at, ie_size bytes) {
+void Source::noteWrite(ie_view *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   source.recentWrites[source.writes++ % std::size(source.recentWrites)] = {
       at, at + bytes};
@@ -153,7 +163,7 @@ void Source::noteWrite(ie_watch *self, ie_address at, ie_size bytes) {
 
 /// Without a race, only this thread reads what it writes, so only its copy
 /// ends.
-void Source::giveUpCopy(ie_watch *self, ie_address at, ie_size bytes) {
+void Source::giveUpCopy(ie_view *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   if (!source.bytesOf(source.plan->tape.elements())
            .within({at, at + bytes})
@@ -162,8 +172,8 @@ void Source::giveUpCopy(ie_watch *self, ie_address at, ie_size bytes) {
 }
 
 void Source::giveUp() {
-  isActive = false;
-  watch.bytes = 0;
+  miss = nullptr;
+  view.bytes = view.watchBytes = 0;
   tally.misses = std::max(tally.misses, tally.accesses);
 }
 
@@ -176,32 +186,30 @@ bool Source::skipOnTape(size_t element) {
   return *tape != Tape::sentinel && *tape++ == element;
 }
 
-const void *Source::missTape(ie_source *self, ie_address at, ie_size bytes) {
+void Source::missTape(ie_source *self, ie_address at, ie_size) {
   Source &source = sourceOf(self);
-  if (!source.skipOnTape((at - source.origin) >> __builtin_ctzl(bytes)))
+  if (!source.skipOnTape(source.elementAt(at)))
     source.countMiss();
-  return memoryAt(at);
 }
 
-const void *Source::missCopy(ie_source *self, ie_address at, ie_size bytes) {
+void Source::missCopy(ie_source *self, ie_address at, ie_size) {
   Source &source = sourceOf(self);
-  const size_t element = (at - source.origin) >> __builtin_ctzl(bytes);
+  const size_t element = source.elementAt(at);
   source.alive = source.alive.joined({element, element + 1});
   if (source.cursors ? !source.plan->stream.skip(element)
                      : !source.skipOnTape(element))
     source.countMiss();
-  if (++source.directLoads == source.nextRefresh && source.isActive)
+  if (++source.directLoads == source.nextRefresh && source.miss)
     source.refresh();
-  return memoryAt(at);
 }
 
 void Source::refresh() {
   nextRefresh *= 2;
   const Range wanted = alive.within(plan->tape.elements());
-  if (wanted.size() == count)
+  if (wanted.size() == fresh.size())
     return;
-  const Range fresh =
-      count ? Range{first, first + count} : Range{wanted.begin, wanted.begin};
+  if (fresh.empty())
+    fresh = {wanted.begin, wanted.begin};
   const Range below = {wanted.begin, fresh.begin},
               above = {fresh.end, wanted.end};
   if (!isReadable(bytesOf(below)) || !isReadable(bytesOf(above)))
@@ -212,8 +220,7 @@ void Source::refresh() {
     plan->replica.refresh(origin, below);
     plan->replica.refresh(origin, above);
   }
-  first = wanted.begin;
-  count = wanted.size();
+  setWindow(fresh = wanted);
 }
 
 } // namespace ie

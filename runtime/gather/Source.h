@@ -33,10 +33,10 @@ public:
   Tally tally;
 
 private:
-  using Miss = const void *(ie_source *, ie_address, ie_size);
+  using Miss = void(ie_source *, ie_address, ie_size);
   static Miss sample, record, start, missTape, missCopy;
-  static void noteWrite(ie_watch *self, ie_address at, ie_size bytes);
-  static void giveUpCopy(ie_watch *self, ie_address at, ie_size bytes);
+  static void noteWrite(ie_view *self, ie_address at, ie_size bytes);
+  static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
 
   void anchor(uintptr_t at, size_t bytes);
   void startCopy();
@@ -45,15 +45,19 @@ private:
   void refresh();
   void giveUp();
   Range bytesOf(Range elements) const;
+  size_t elementAt(uintptr_t at) const { return (at - origin) >> sizeBits; }
+  void setWindow(Range elements);
 
   SourcePlan *plan = nullptr;
   Decision decision;
   bool isAnchored = false;
+  uintptr_t origin = 0; ///< Of element 0.
+  unsigned sizeBits = 0;
   Sample sampled;
 
   /// The hull of the elements that this execution has loaded itself. They are
   /// in one array, so all between them are alive; nothing else is ever copied.
-  Range alive;
+  Range alive, fresh;
   size_t directLoads = 0, nextRefresh = 0;
   /// The writes before the first load, which may still be under way after it.
   Range recentWrites[8];

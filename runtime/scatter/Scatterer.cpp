@@ -91,13 +91,13 @@ void *Scatterer::intervene(Target &target, Range range) {
   return nullptr;
 }
 
-bool Scatterer::resolve(Target &target, Range range) {
+bool Scatterer::beforePlainUse(Target &target, Range range) {
   if (mode == Mode::Logging)
     takeOrderedTurn();
   else if (isConfined() && mode != Mode::Alone &&
            (isInspecting() || isPlanned(target, range)))
     takeTurn();
-  return mode == Mode::Alone || isConfined();
+  return mode == Mode::Alone || !isConfined();
 }
 
 bool Scatterer::mayClaim(uintptr_t block) const {
@@ -115,7 +115,8 @@ size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
 }
 
 void Scatterer::fallBack() {
-  if (isConfined())
+  // The loop holds copies of the windows, so they cannot be closed for atomics.
+  if (isConfined() || (mode == Mode::Parallel && !isInspecting()))
     return takeTurn();
   if (mode != Mode::Parallel)
     return;
@@ -145,7 +146,9 @@ void Scatterer::takeTurn() {
       for (Target &target : team->members[other].targets)
         target.drain({}, /*atomically=*/false);
   tally.misses += tally.accesses + !isInspecting();
-  goAlone();
+  mode = Mode::Alone;
+  if (isInspecting())
+    deferNothing();
 }
 
 void Scatterer::takeOrderedTurn() {
@@ -157,11 +160,11 @@ void Scatterer::takeOrderedTurn() {
         memoryAt(entry.addressAndTarget & ((1ULL << logTargetShift) - 1)),
         &offset, &entry.value, 1);
   }
-  goAlone();
+  mode = Mode::Alone;
+  deferNothing();
 }
 
-void Scatterer::goAlone() {
-  mode = Mode::Alone;
+void Scatterer::deferNothing() {
   for (Target &target : targets)
     target.takeSharedMemory(/*keepsCounting=*/isInspecting());
 }
@@ -199,9 +202,9 @@ bool Scatterer::finish() {
 
   const bool flushes =
       !execution->isExclusive || strategy() == Strategy::Buffer;
-  if (flushes && mode != Mode::Alone)
+  if (flushes || mode == Mode::Alone)
     for (Target &target : targets)
-      mergedBytes += target.drain({}, /*atomically=*/true);
+      mergedBytes += target.drain({}, /*atomically=*/mode != Mode::Alone);
   if (!execution->isExclusive && isInspecting())
     planTargets(*team, thread, threads, plans);
   stop();

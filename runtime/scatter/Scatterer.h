@@ -47,8 +47,9 @@ public:
   }
   /// Gives the slot for an update, or null to let the target go on.
   void *intervene(Target &target, Range range);
-  /// Handles a plain use of watched memory, or returns false to let the target.
-  bool resolve(Target &target, Range range);
+  /// Waits for the other threads if a plain use of `range` must. False if the
+  /// target has nothing to apply for it.
+  bool beforePlainUse(Target &target, Range range);
   bool holdsRows() const { return mode != Mode::Logging; }
   bool runsAlone() const { return mode == Mode::Alone; }
   bool mayClaim(uintptr_t block) const;
@@ -61,7 +62,7 @@ private:
     Parallel, ///< In place where the thread has claimed, else in copies.
     Atomic,   ///< In copies, else with atomics.
     Logging,  ///< In a log, until the threads before it are done.
-    Alone,    ///< Everything in place, while the others wait or are done.
+    Alone,    ///< Misses go in place, while the others wait or are done.
   };
   struct LogEntry {
     uint64_t addressAndTarget, value;
@@ -80,7 +81,7 @@ private:
   void stop();
   void takeTurn();
   void takeOrderedTurn();
-  void goAlone();
+  void deferNothing();
   void *log(Target &target, uintptr_t at);
   Slices mergeSlices() const;
 

@@ -4,8 +4,8 @@
 namespace ie {
 
 void Target::reset(Scatterer &owner, bool keepsBlocks) {
-  static_cast<ie_target &>(*this) = {
-      {0, 0, resolve}, 0, 0, nullptr, missToBlock};
+  view = {0, 0, 0, 0, 0, &view, resolve};
+  miss = missToBlock;
   scatterer = &owner;
   kind = -1;
   algebra = nullptr;
@@ -24,9 +24,9 @@ void Target::setAlgebra(int newKind) {
 }
 
 void Target::useInPlace(Range range) {
-  begin = range.begin;
-  bytes = range.size();
-  storage = memoryAt(begin);
+  view.begin = range.begin;
+  view.bytes = range.size();
+  view.shift = 0;
 }
 
 bool Target::useCopy(Range range) {
@@ -43,10 +43,10 @@ bool Target::useCopy(Range range) {
     copyAlgebra = algebra;
   }
   copied = range;
-  begin = range.begin;
-  bytes = range.size();
-  storage = copyStorage =
-      copy.data() + (begin + skew - addressOf(copy.data())) % blockBytes;
+  copyStorage =
+      copy.data() + (range.begin + skew - addressOf(copy.data())) % blockBytes;
+  useInPlace(range);
+  view.shift = addressOf(copyStorage) - range.begin;
   watchAlso(range);
   return true;
 }
@@ -64,8 +64,7 @@ bool Target::useBins(Range range, uint64_t updates) {
 }
 
 void Target::leaveSharedMemory() {
-  if (copied.empty())
-    bytes = 0;
+
   blocks.forEach([](Block &block) {
     if (!block.isPrivate())
       block.storage = nullptr;
@@ -74,14 +73,13 @@ void Target::leaveSharedMemory() {
 
 void Target::takeSharedMemory(bool keepsCounting) {
   useInPlace({0, keepsCounting ? 0 : UINTPTR_MAX});
-  miss = missToBlock;
-  watch.bytes = 0;
+  view.watchBytes = 0;
 }
 
 void Target::watchAlso(Range range) {
   const Range all = deferred().joined(range).widenedTo(cacheLine);
-  watch.begin = all.begin;
-  watch.bytes = all.size();
+  view.watchBegin = all.begin;
+  view.watchBytes = all.size();
 }
 
 void Target::releaseUnused() {
@@ -159,13 +157,15 @@ Block *Target::admit(uintptr_t number) {
 
 /// In a program without races, no other thread updates an element that this one
 /// uses plainly. So it is enough to apply this thread's own updates to it.
-void Target::resolve(ie_watch *self, ie_address at, ie_size bytes) {
+void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
   auto &target = *static_cast<Target *>(reinterpret_cast<ie_target *>(self));
-  if (target.scatterer->resolve(target, {at, at + bytes}) || !target.algebra)
+  if (!target.scatterer->beforePlainUse(target, {at, at + bytes}) ||
+      !target.algebra)
     return;
   target.settle();
   const size_t size = target.algebra->size;
-  const Range used = Range{at, at + bytes}.widenedTo(size);
+  const Range used =
+      Range{at, at + bytes}.within(target.deferred()).widenedTo(size);
   for (uintptr_t element = used.begin; element < used.end; element += size) {
     if (target.copied.contains(element))
       target.algebra->drainAtomically(

@@ -56,9 +56,9 @@ public:
   void useInPlace(Range range);
   [[nodiscard]] bool useCopy(Range range);
   [[nodiscard]] bool useBins(Range range, uint64_t updates);
-  /// From now on, no update is made in place.
+  /// From now on, no block is updated in place. There must be no window.
   void leaveSharedMemory();
-  /// From now on, every update is, and nothing needs watching.
+  /// From now on, nothing is deferred. There must be no copy.
   void takeSharedMemory(bool keepsCounting);
   void watchAlso(Range range);
   /// Gives back the copy or the bins, unless this execution uses them.
@@ -77,7 +77,9 @@ public:
   /// private copies that it read.
   size_t drain(const Slices &slices, bool atomically);
   void publish() const { bins.publish(); }
-  Range deferred() const { return {watch.begin, watch.begin + watch.bytes}; }
+  Range deferred() const {
+    return {view.watchBegin, view.watchBegin + view.watchBytes};
+  }
 
   int kind = -1;
   const Algebra *algebra = nullptr;
@@ -90,7 +92,7 @@ private:
   static void *missToBlock(ie_target *self, ie_address at, int kind);
   template <class Bits>
   static void *missToBin(ie_target *self, ie_address at, int kind);
-  static void resolve(ie_watch *self, ie_address at, ie_size bytes);
+  static void resolve(ie_view *self, ie_address at, ie_size bytes);
   Block *admit(uintptr_t number);
 
   Scatterer *scatterer = nullptr;

@@ -18,34 +18,29 @@ typedef struct ie_cursor {
 } ie_cursor;
 
 typedef struct ie_source {
-  ie_watch watch;
-  int isActive;
-  /* Elements are numbered from `origin`. Those in [first, first + count) have
-   * a fresh copy. */
-  ie_address origin;
-  ie_size first, count;
+  /* Elements in the window have a fresh copy, and `(at + shift) / size` is the
+   * number of the one at `at`. */
+  ie_view view;
   ie_cursor *cursors; /* One for each segment; null if there is no stream. */
   /* Otherwise: the next load is of element `*tape`, held at `copy[*slots]`,
    * where `slots` is `tape + slotsOffset`. */
   const unsigned *tape;
   ie_address slotsOffset, copy;
-  const void *(*miss)(struct ie_source *, ie_address, ie_size bytes);
+  /* Hears of each load that the plan does not serve; null once it need not. */
+  void (*miss)(struct ie_source *, ie_address, ie_size bytes);
 } ie_source;
 
 /* `mayCopy` says that every write that could reach the source is watched, and
- * that the loads stay in one array. Gives null for a null lane. */
-IE_API ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
+ * that the loads stay in one array. `lane` may be null. */
+IE_API const ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
 #define IE_SOURCE(name, lane, index, mayCopy)                                  \
-  __attribute__((__unused__)) struct ie_source *const name =                   \
-      ie_openSource(lane, index, mayCopy)
+  __attribute__((__unused__)) struct ie_source name[1];                        \
+  *name = *ie_openSource(lane, index, mayCopy)
 
 IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
                                ie_size bytes) {
-  ie_size element;
-  if (!source->isActive)
-    return at;
-  element = ((ie_address)at - source->origin) / bytes;
-  if (__builtin_expect(element - source->first < source->count, 1)) {
+  if ((ie_address)at - source->view.begin < source->view.bytes) {
+    const ie_size element = ((ie_address)at + source->view.shift) / bytes;
     if (source->cursors) {
       ie_cursor *cursor = source->cursors + (element >> IE_SEGMENT_BITS);
       const char *entry = cursor->entry;
@@ -66,7 +61,14 @@ IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
       return (const void *)(source->copy + *slots * bytes);
     }
   }
-  return source->miss(source, (ie_address)at, bytes);
+  if (__builtin_expect(!!source->miss, 0)) {
+    ie_source *const master = (ie_source *)source->view.master;
+    master->tape = source->tape;
+    if (master->miss)
+      master->miss(master, (ie_address)at, bytes);
+    *source = *master;
+  }
+  return at;
 }
 
 /* The value of a scalar lvalue. */

@@ -61,13 +61,21 @@ typedef struct ie_team {
 
 typedef struct ie_lane ie_lane;
 
-/* Addresses whose plain use the runtime must hear of first, because it holds a
- * deferred update or a copy of them. `begin` is a multiple of 64. */
-typedef struct ie_watch {
+/* What inline code needs of a target or a source. The loop works on a local
+ * copy, which stays in registers, and takes it anew after each call into the
+ * runtime. */
+typedef struct ie_view {
+  /* The window: accesses to [begin, begin + bytes) need no call. */
   ie_address begin;
   ie_size bytes;
-  void (*conflict)(struct ie_watch *, ie_address, ie_size);
-} ie_watch;
+  ie_address shift;
+  /* The runtime holds a deferred update or a copy of these addresses, so it
+   * must hear of a plain use first. `watchBegin` is a multiple of 64. */
+  ie_address watchBegin;
+  ie_size watchBytes;
+  struct ie_view *master;
+  void (*conflict)(struct ie_view *master, ie_address, ie_size);
+} ie_view;
 
 IE_API int ie_decide(ie_run *, const ie_site *, int valid, ie_pattern, ie_team);
 IE_API int ie_decideSolo(ie_run *, const ie_site *, int valid, ie_pattern,
@@ -105,29 +113,46 @@ IE_INLINE ie_pattern ie_patternOf(long trips, ie_u64 key) {
 
 #define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
 
-IE_INLINE void ie_check(ie_watch *watch, ie_address at, ie_size bytes,
+IE_INLINE void ie_check(ie_view *view, ie_address at, ie_size bytes,
                         ie_size alignment) {
   const ie_size straddle = bytes <= alignment && bytes <= 64 ? 0 : bytes - 1;
-  if (__builtin_expect(at + straddle - watch->begin < watch->bytes + straddle,
-                       0))
-    watch->conflict(watch, at, bytes);
+  if (__builtin_expect(
+          at + straddle - view->watchBegin < view->watchBytes + straddle, 0)) {
+    view->master->conflict(view->master, at, bytes);
+    *view = *view->master;
+  }
 }
+
+#ifdef __cplusplus
+#define IE_AUTO auto
+#define IE_HOISTED __attribute__((__unused__)) const auto
+#else
+#define IE_AUTO __extension__ __auto_type
+#define IE_HOISTED __extension__ __attribute__((__unused__)) const __auto_type
+#endif
 
 /* The lvalue itself, once the target or source has settled what it holds. */
 #ifdef __cplusplus
 extern "C++" {
-template <class T> IE_INLINE T ie_watched(ie_watch *watch, T &&object) {
-  ie_check(watch, (ie_address)__builtin_addressof(object), sizeof(T),
+template <class T> IE_INLINE T ie_watched(ie_view *view, T &&object) {
+  ie_check(view, (ie_address)__builtin_addressof(object), sizeof(T),
            __alignof__(T));
   return static_cast<T &&>(object);
 }
+template <class Holder, class T>
+IE_INLINE T &ie_watchedElements(Holder *holder, T &container) {
+  if (container.size() > 0)
+    ie_check(&holder->view, (ie_address)container.data(),
+             container.size() * sizeof *container.data(), 0);
+  return container;
 }
-#define IE_WATCHED(holder, ...) ie_watched(&(holder)->watch, (__VA_ARGS__))
+}
+#define IE_WATCHED(holder, ...) ie_watched(&(holder)->view, (__VA_ARGS__))
 #else
 #define IE_WATCHED(holder, ...)                                                \
   (*__extension__({                                                            \
     __auto_type __ie_object = &(__VA_ARGS__);                                  \
-    ie_check(&(holder)->watch, (ie_address)__ie_object, sizeof *__ie_object,   \
+    ie_check(&(holder)->view, (ie_address)__ie_object, sizeof *__ie_object,    \
              __alignof__(*__ie_object));                                       \
     __ie_object;                                                               \
   }))

@@ -6,24 +6,21 @@
 #include <ie/loop.h>
 
 typedef struct ie_target {
-  ie_watch watch;
-  /* The window: an update of `begin + i` goes to `storage + i`, which is the
-   * element itself or a private copy. */
-  ie_address begin;
-  ie_size bytes;
-  char *storage;
+  /* An update of `at`, in the window, goes to `at + shift`: the element itself,
+   * or a private copy. */
+  ie_view view;
   /* Gives memory for one update outside the window, valid until the next call
    * on this lane. */
   void *(*miss)(struct ie_target *, ie_address, int kind);
 } ie_target;
 
-/* `base` lets a plan follow an array that moved, and may be null. Gives null
- * for a null lane. */
-IE_API ie_target *ie_openTarget(ie_lane *, unsigned index,
-                                const volatile void *base);
+/* `base` lets a plan follow an array that moved, and may be null. So may
+ * `lane`. */
+IE_API const ie_target *ie_openTarget(ie_lane *, unsigned index,
+                                      const volatile void *base);
 #define IE_TARGET(name, lane, index, base)                                     \
-  __attribute__((__unused__)) struct ie_target *const name =                   \
-      ie_openTarget(lane, index, base)
+  __attribute__((__unused__)) struct ie_target name[1];                        \
+  *name = *ie_openTarget(lane, index, base)
 
 /* For the copy of a function that the loop calls. */
 #define IE_TARGET_PARAMETER __attribute__((__unused__)) struct ie_target *const
@@ -74,7 +71,7 @@ template <> struct ie_wrapping<long long> {
 };
 }
 #define IE_WRAPPING(T) typename ie_wrapping<T>::type
-#define IE_AUTO auto
+
 #define IE_REAL_PART(z) (z).real()
 #define IE_IMAGINARY_PART(z) (z).imag()
 #else
@@ -84,7 +81,7 @@ template <> struct ie_wrapping<long long> {
                  long: 0ul,                                                    \
                  long long: 0ull,                                              \
                  default: (T)0))
-#define IE_AUTO __extension__ __auto_type
+
 #define IE_REAL_PART(z) (__real__(z))
 #define IE_IMAGINARY_PART(z) (__imag__(z))
 #endif
@@ -103,10 +100,13 @@ template <> struct ie_wrapping<long long> {
 #define IE_APPLY_FMAX(T, p, v) *p = (T)__builtin_fmax(*p, v)
 
 IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
-  const ie_size offset = at - target->begin;
-  if (__builtin_expect(offset < target->bytes, 1))
-    return (void *)((ie_address)target->storage + offset);
-  return target->miss(target, at, kind);
+  ie_target *const master = (ie_target *)target->view.master;
+  void *slot;
+  if (__builtin_expect(at - target->view.begin < target->view.bytes, 1))
+    return (void *)(at + target->view.shift);
+  slot = master->miss(master, at, kind);
+  target->view = master->view;
+  return slot;
 }
 
 /* A row of adjacent elements, which an inner loop updates in turn. */
@@ -117,11 +117,14 @@ typedef struct ie_row {
 
 IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
                           int kind) {
-  const ie_size offset = at - target->begin;
-  ie_row row = {(ie_address)target->storage - target->begin, 1};
-  if (__builtin_expect(
-          offset >= target->bytes || bytes > target->bytes - offset, 0)) {
-    const ie_address held = (ie_address)ie_holdRow(target, at, bytes, kind);
+  const ie_size offset = at - target->view.begin;
+  ie_row row = {target->view.shift, 1};
+  if (__builtin_expect(offset >= target->view.bytes ||
+                           bytes > target->view.bytes - offset,
+                       0)) {
+    ie_target *const master = (ie_target *)target->view.master;
+    const ie_address held = (ie_address)ie_holdRow(master, at, bytes, kind);
+    target->view = master->view;
     row.shift = held - at;
     row.isHeld = held != 0;
   }

@@ -1,0 +1,77 @@
+#include "legality/Invariants.h"
+#include "effects/Library.h"
+#include "frontend/Unit.h"
+#include "frontend/Walk.h"
+#include "legality/Anchors.h"
+#include "legality/Text.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// True if the loop writes only numbers, so that no pointer or vector changes.
+bool writesOnlyNumbers(const Body &body) {
+  return !body.callsUnknown && !body.synchronises &&
+         llvm::all_of(body.accesses, [&](const Access &access) {
+           return !access.writes || body.isPrivate(access.places) ||
+                  (access.object == access.site && !access.type.empty() &&
+                   access.object->getType()->isArithmeticType());
+         });
+}
+
+/// The `v` of `v[i]`, for a `std::vector`.
+const Expr *subscriptedVector(const Stmt &stmt) {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(&stmt);
+  const Expr *object = call && call->getOperator() == OO_Subscript
+                           ? &spelled(*call->getArg(0))
+                           : nullptr;
+  return object && isContiguous(object->getType()) &&
+                 object->getType()->getAsCXXRecordDecl()->getName() ==
+                     "vector" &&
+                 spelled(*call->getArg(1)).getType()->isIntegerType()
+             ? object
+             : nullptr;
+}
+
+} // namespace
+
+Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
+                          const Body &body, EffectAnalysis &effects) {
+  Invariants invariants;
+  const bool keepsPointers = writesOnlyNumbers(body);
+  const auto add = [&](const Expr &expr, Anchor::Form form) {
+    const auto tokens = tokensOf(effects.unit, expr.getSourceRange());
+    if (keepsPointers && tokens && isNameBeforeLoop(expr, sharing) &&
+        !expr.getType().isVolatileQualified() &&
+        !body.isPrivate(
+            Locator(effects.variables).placesOf(expr, body.frames.front())))
+      invariants.arrays.emplace(tokens->first, Anchor{*tokens, form});
+  };
+  forEachDescendant(*loop.directive->getBody(), [&](const Stmt &stmt) {
+    if (const Expr *vector = subscriptedVector(stmt))
+      add(*vector, Anchor::Form::Container);
+    const auto *load = dyn_cast<ImplicitCastExpr>(&stmt);
+    if (!load || load->getCastKind() != CK_LValueToRValue)
+      return;
+    const Expr &lvalue = bare(*load->getSubExpr());
+    const VarDecl *variable = variableNamedBy(&lvalue);
+    if (isa<MemberExpr>(lvalue) && lvalue.getType()->isObjectPointerType())
+      add(lvalue, Anchor::Form::Pointer);
+    else if (variable && isLocalTo(*variable, *loop.function) &&
+             variable->getType()->isScalarType() &&
+             !variable->getType().isVolatileQualified() &&
+             !variable->isImplicit() && !variable->isParameterPack() &&
+             !variable->isUsableInConstantExpressions(effects.unit.ast) &&
+             sharing.isSetBefore(*variable) && !sharing.isPrivate(*variable) &&
+             !sharing.reducedArrays.count(variable) &&
+             !effects.variables.of(*loop.function).of(*variable).escapes() &&
+             !body.synchronises)
+      invariants.variables.insert(variable->getNameAsString());
+  });
+  return invariants;
+}
+
+} // namespace ie
