@@ -76,11 +76,12 @@ bool canOrder(Site &site, const ie_site &loop, ie_team team, bool isSolo) {
     nameAsUnordered(site, "the process was forked while the loop ran");
     return false;
   }
-  const char *cause = isSolo           ? "the loop has 'nowait'"
-                      : team.level > 1 ? "the loop runs in a nested team"
-                      : !(loop.traits & IE_ORDERABLE)
-                          ? "its schedule interleaves the threads"
-                          : nullptr;
+  const char *cause =
+      isSolo           ? "the loop has 'nowait'"
+      : team.level > 1 ? "the loop runs in a nested team"
+      : !(loop.traits & IE_ORDERABLE)
+          ? "its schedule or its clauses tie the threads together"
+          : nullptr;
   if (cause && (team.threads > 1 || team.level > 1))
     nameAsUnordered(site, cause);
   return !isSolo && team.level <= 1 && (!cause || team.threads == 1);

@@ -165,9 +165,9 @@ private:
   }
 
   std::string traits() const {
-    const bool isOrderable = pragma.schedule == Pragma::Schedule::Other ? false
-                             : isDynamic() ? !pragma.startsWithBarrier
-                                           : !pragma.chunk || mayWidenChunks();
+    const bool isOrderable = pragma.schedule != Pragma::Schedule::Other &&
+                             !pragma.holdsBarrier &&
+                             (isDynamic() || !pragma.chunk || mayWidenChunks());
     std::vector<StringRef> names;
     for (const auto &[holds, trait] :
          std::initializer_list<std::pair<bool, StringRef>>{
@@ -177,9 +177,10 @@ private:
              {isDynamic(), "IE_DYNAMIC"},
              {isRemappable(), "IE_REMAPPABLE"},
              {scatters && isOrderable, "IE_ORDERABLE"},
-             {scatters && recipe.isReplayable && !recipe.hasLockedReads,
+             {scatters && recipe.isReplayable && !recipe.lockedRead,
               "IE_REPLAYABLE"},
-             {recipe.hasLockedReads, "IE_LOCKED_READS"},
+             {recipe.lockedRead.has_value(), "IE_LOCKED_READS"},
+             {scatters && pragma.holdsBarrier, "IE_HOLDS_BARRIER"},
              {!pragma.reducedArrays.empty(), "IE_REDUCTION"},
              {pragma.hasNowait, "IE_NOWAIT"},
              {gathers && llvm::any_of(
@@ -329,6 +330,29 @@ private:
       copy.replace(lock.first, {"(void)(", lock.second, ")"});
     for (const auto &[first, update] : scope.updates)
       changeUpdate(copy, update);
+    for (const auto &[first, preview] : scope.previews)
+      if (recipe.lockedRead)
+        addPreview(copy, scope, preview);
+  }
+
+  void addPreview(Copy &copy, const Scope &scope,
+                  const Preview &preview) const {
+    std::vector<Copy::Piece> pieces = {preview.isCritical ? "{ " : ""};
+    for (const auto &[last, read] : preview.reads)
+      pieces.insert(pieces.end(), {"(void)&(", read, "); "});
+    for (const size_t key : preview.updates) {
+      const UpdateEdit &update = scope.updates.at(key);
+      pieces.insert(pieces.end(), {formatv("IE_EXPECT{0}({1}, {2}, ({3}(",
+                                           update.isComplex ? "_COMPLEX" : "",
+                                           targetName(update.target),
+                                           nameOf(update.terms[0].first),
+                                           update.isPointer ? "*" : "")
+                                       .str(),
+                                   update.element, "))); "});
+    }
+    pieces.insert(pieces.end(),
+                  {preview.opener, preview.isCritical ? " }" : ""});
+    copy.replace(preview.opener, std::move(pieces));
   }
 
   std::string targetList(StringRef prefix) const {

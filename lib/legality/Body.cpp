@@ -125,7 +125,7 @@ void Body::scanStatement(const Stmt *stmt, const Frame &frame) {
     scanAtomic(*atomic, frame);
   } else if (const auto *critical = dyn_cast<OMPCriticalDirective>(stmt)) {
     pragmas.push_back({stmt, &frame});
-    scanLocked(critical->getRawStmt(), frame);
+    scanLocked(*stmt, critical->getRawStmt(), frame);
   } else if (const auto *simd = dyn_cast<OMPSimdDirective>(stmt)) {
     const auto *loop = dyn_cast<ForStmt>(simd->getRawStmt());
     if (!loop || !isa_and_nonnull<DeclStmt>(loop->getInit()) ||
@@ -171,10 +171,6 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
   if (const auto *range = dyn_cast<CXXForRangeStmt>(&stmt))
     forEachDescendant(*range->getLoopVarStmt(),
                       [&](const Stmt &part) { rangeLoads[&part] = range; });
-  if (isa<ForStmt, WhileStmt, CXXForRangeStmt, LabelStmt>(stmt) && lockDepth) {
-    noteLocked();
-    lockHasUpdate = true;
-  }
   forEachChild(stmt, [&](const Stmt &child) {
     if (!llvm::is_contained(bodies, &child))
       return scan(child, frame);
@@ -204,7 +200,7 @@ void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
       continue;
     }
     scan(*lock, frame);
-    scanLocked(held, frame);
+    scanLocked(*statements[i], held, frame);
     scan(*lockArgument(*statements[release], "unset"), frame);
     lockCalls.push_back({statements[i], &frame});
     lockCalls.push_back({statements[release], &frame});
@@ -237,20 +233,18 @@ bool Body::scanAtomicRef(const Stmt &first, const Stmt &second,
   return true;
 }
 
-void Body::noteLocked() {
-  for (; lockDepth && lockedFrom < accesses.size(); ++lockedFrom)
-    lockedAccesses[lockedFrom] = lockHasUpdate;
-}
-
-void Body::scanLocked(ArrayRef<const Stmt *> statements, const Frame &frame) {
-  const size_t first = accesses.size();
-  if (lockDepth++ == 0) {
-    lockedFrom = first;
-    lockHasUpdate = false;
-  }
+void Body::scanLocked(const Stmt &opener, ArrayRef<const Stmt *> statements,
+                      const Frame &frame) {
+  const size_t first = accesses.size(), firstUpdate = updates.size();
+  ++lockDepth;
   scanSequence(statements, frame);
-  noteLocked();
-  --lockDepth;
+  if (--lockDepth == 0)
+    sections.push_back({{&opener, &frame},
+                        llvm::to_vector(statements),
+                        first,
+                        accesses.size(),
+                        firstUpdate,
+                        updates.size()});
   for (const Access &access : llvm::drop_begin(accesses, first)) {
     if (access.writes && !isPrivate(access.places)) {
       hasIrregularUpdate |=
@@ -327,12 +321,9 @@ void Body::addUpdate(const Update &update, Guard guard, const Frame &frame) {
   const size_t firstGather = gathers.size();
   scan(*update.element, frame);
   gathers.resize(firstGather);
-  for (const Update::Term &term : update.terms) {
+  for (const Update::Term &term : update.terms)
     if (term.operand)
       scan(*term.operand, frame);
-    noteLocked();
-    lockHasUpdate = true;
-  }
   guardedGathers.insert(gathers.begin() + long(firstGather), gathers.end());
 }
 

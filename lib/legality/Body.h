@@ -53,9 +53,13 @@ public:
       guardedGathers; ///< Those in an update's operand.
   /// The range `for` whose variable each implicit load initialises.
   std::map<const clang::Stmt *, const clang::CXXForRangeStmt *> rangeLoads;
-  /// Positions in `accesses` that a lock covers; true if an update under that
-  /// lock may have come before.
-  std::map<size_t, bool> lockedAccesses;
+  /// Code under a lock or `critical` that no other encloses.
+  struct Section {
+    Located opener; ///< The directive, or the call that sets the lock.
+    llvm::SmallVector<const clang::Stmt *> statements;
+    size_t firstAccess, endAccess, firstUpdate, endUpdate;
+  };
+  std::vector<Section> sections;
 
   bool hasIrregularUpdate = false;
   /// The first thing that rules out a scatter executor.
@@ -74,7 +78,8 @@ private:
                     const Frame &frame);
   bool scanAtomicRef(const clang::Stmt &first, const clang::Stmt &second,
                      const Frame &frame);
-  void scanLocked(llvm::ArrayRef<const clang::Stmt *> statements,
+  void scanLocked(const clang::Stmt &opener,
+                  llvm::ArrayRef<const clang::Stmt *> statements,
                   const Frame &frame);
   void scanAtomic(const clang::OMPAtomicDirective &atomic, const Frame &frame);
   void noteAtomicUse(const clang::Stmt &stmt, const Frame &frame);
@@ -83,15 +88,12 @@ private:
   bool enterHelper(const clang::Stmt &stmt, const Frame &frame);
   void noteGather(const clang::Stmt &stmt, const Frame &frame);
   void noteObstacle(Reason reason, const clang::Stmt &where);
-  void noteLocked();
 
   const Unit &unit;
   const Sharing &sharing;
   const std::set<const clang::Stmt *> &entered;
   const clang::ForStmt *innermostLoop = nullptr;
   unsigned lockDepth = 0, atomicDepth = 0;
-  size_t lockedFrom = 0;
-  bool lockHasUpdate = false;
 };
 
 } // namespace ie

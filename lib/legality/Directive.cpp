@@ -262,8 +262,7 @@ private:
         return clause.name == name;
       });
     };
-    pragma.startsWithBarrier =
-        has("linear") || (has("firstprivate") && has("lastprivate"));
+    pragma.holdsBarrier = has("linear") || has("lastprivate");
     // A reduction may wait for the team, while a thread waits for its turn.
     const bool mayMeet =
         (!pragma.hasNowait || endsRegion(loop)) && pragma.reductions.empty();

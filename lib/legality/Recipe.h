@@ -4,6 +4,7 @@
 #define IE_LEGALITY_RECIPE_H
 
 #include "edits/Wrap.h"
+#include "legality/Refusal.h"
 #include "loops/Update.h"
 #include "llvm/ADT/SetOperations.h"
 #include <set>
@@ -46,8 +47,8 @@ struct Pragma {
   bool hasNowait = false;
   /// No clause ties a value to a thread or to the order of iterations.
   bool isStateless = true;
-  /// The construct starts with a barrier, to copy a variable in.
-  bool startsWithBarrier = false;
+  /// The construct may hold a barrier, to copy a variable in or out.
+  bool holdsBarrier = false;
 };
 
 /// An expression that can be evaluated before the loop, for an array's address.
@@ -109,6 +110,18 @@ struct WatchEdit {
   bool operator<(const WatchEdit &other) const { return key() < other.key(); }
 };
 
+/// With locked reads, a thread may have to wait for its turn, and must not do
+/// so halfway through what was under a lock. So it first shows the runtime each
+/// address that it will use there.
+struct Preview {
+  TokenRange
+      opener; ///< The call that sets the lock, or the body of `critical`.
+  bool isCritical;
+  std::map<size_t, TokenRange>
+      reads;                ///< By last token, so inner ones come first.
+  std::set<size_t> updates; ///< Keys of `Scope::updates`.
+};
+
 /// The changes to the copy of the loop, or of one function that it calls.
 struct Scope {
   struct Helper {
@@ -124,6 +137,7 @@ struct Scope {
   /// Guards to drop, and lock calls to reduce to their argument.
   std::map<size_t, TokenRange> dropped;
   std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
+  std::map<size_t, Preview> previews; ///< By the first token of the opener.
   std::set<size_t> labels;
 };
 
@@ -144,7 +158,11 @@ struct Recipe {
   std::vector<Anchor> indexArrays;
   Invariants invariants;
 
-  bool isReplayable = true, hasLockedReads = false;
+  bool isReplayable = true;
+  /// Set if a read under a lock may be of a target: the refusal that is due if
+  /// some section then lacks a Preview.
+  std::optional<Refusal> lockedRead;
+  bool lacksPreview = false;
   bool mindsThread = false; ///< The body can tell which thread runs it.
 };
 

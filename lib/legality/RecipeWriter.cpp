@@ -439,7 +439,12 @@ std::optional<WatchEdit> RecipeWriter::watchOf(const Access &access) const {
 std::optional<Refusal> RecipeWriter::watchAccesses() {
   std::optional<Refusal> unchecked;
   for (const auto &[position, access] : llvm::enumerate(body.accesses)) {
-    const auto locked = body.lockedAccesses.find(position);
+    const size_t index = position;
+    const bool isLocked =
+        !isTrusted &&
+        llvm::any_of(body.sections, [&](const Body::Section &section) {
+          return section.firstAccess <= index && index < section.endAccess;
+        });
     std::set<unsigned> watched;
     for (const Target &target : targets) {
       if (watched.count(target.number) ||
@@ -448,22 +453,19 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
       watched.insert(target.number);
       const std::string identity = aliasing.identityOf(access);
       const bool isOwnText = access.object == access.site;
-      if ((isOwnText && !identity.empty() &&
-           identity == aliasing.identityOf(target.access)) ||
-          (locked != body.lockedAccesses.end() && locked->second && !isTrusted))
-        return refusalAt(unit,
-                         isOwnText &&
-                                 identity == aliasing.identityOf(target.access)
-                             ? Reason::TargetAccessed
-                             : Reason::MayAlias,
-                         *access.site);
+      if (isOwnText && !identity.empty() &&
+          identity == aliasing.identityOf(target.access))
+        return refusalAt(unit, Reason::TargetAccessed, *access.site);
       // A watch that speaks before an update would miss it.
       if (std::optional<WatchEdit> watch = watchOf(access);
           watch && (!access.straddlesUpdate || isTrusted)) {
         watch->holder = target.number;
         scopeOf(*access.frame).watches.insert(*watch);
-        recipe.hasLockedReads |=
-            locked != body.lockedAccesses.end() && !isTrusted;
+        if (isLocked) {
+          lockedReads.emplace(index, *watch);
+          if (!recipe.lockedRead)
+            recipe.lockedRead = refusalAt(unit, Reason::MayAlias, *access.site);
+        }
       } else if (body.canEnter(*access.site, *access.frame) || !isTrusted) {
         if (body.canEnter(*access.site, *access.frame))
           callsToEnter.insert(access.site);
@@ -475,6 +477,89 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
   return unchecked;
 }
 
+/// False unless every address of the section can be computed at its start.
+bool RecipeWriter::addPreview(const Body::Section &section) {
+  const Frame &frame = *section.opener.frame;
+  const auto updates =
+      ArrayRef(body.updates)
+          .slice(section.firstUpdate, section.endUpdate - section.firstUpdate);
+  const auto reads =
+      llvm::make_range(lockedReads.lower_bound(section.firstAccess),
+                       lockedReads.lower_bound(section.endAccess));
+  if (reads.empty() && updates.size() == 1 &&
+      updates[0].update.terms.size() == 1 &&
+      !isComplex(updates[0].update.type()) && section.statements.size() == 1 &&
+      section.statements[0]->IgnoreContainers() == updates[0].update.statement)
+    return true;
+
+  // Only a minimum or maximum may branch: it evaluates everything on both
+  // sides.
+  std::set<const Stmt *> extremes;
+  for (const Body::GuardedUpdate &guarded : updates)
+    if (guarded.update.terms[0].op >= Operator::Min)
+      forEachDescendant(*guarded.update.statement,
+                        [&](const Stmt &stmt) { extremes.insert(&stmt); });
+  const auto branches = [&](const Stmt &code) {
+    bool found = false;
+    forEachDescendant(code, [&](const Stmt &stmt) {
+      const auto *binary = dyn_cast<BinaryOperator>(&stmt);
+      found |= (binary && binary->isLogicalOp()) ||
+               (!extremes.count(&stmt) &&
+                (isa<AbstractConditionalOperator>(stmt) ||
+                 !isa<Expr, CompoundStmt, DeclStmt, NullStmt>(stmt)));
+    });
+    return found;
+  };
+  if (llvm::any_of(section.statements,
+                   [&](const Stmt *stmt) { return branches(*stmt); }))
+    return false;
+  const bool writesPrivately = llvm::any_of(
+      ArrayRef(body.accesses)
+          .slice(section.firstAccess, section.endAccess - section.firstAccess),
+      [](const Access &access) {
+        return access.writes && !variableNamedBy(access.object);
+      });
+  const auto isKnownAtStart = [&](const Expr &expr, const Frame *where) {
+    return where == &frame && !writesPrivately &&
+           isPure(expr, frame, effects) &&
+           llvm::none_of(section.statements, [&](const Stmt *stmt) {
+             const Variables changed(*stmt);
+             return uses(expr, [&](const VarDecl &variable) {
+               return &variable == variableNamedBy(&expr)
+                          ? changed.of(variable).isDeclared
+                          : changed.of(variable).changes();
+             });
+           });
+  };
+
+  const auto *critical = dyn_cast<OMPCriticalDirective>(section.opener.stmt);
+  const auto opener =
+      critical ? tokensOf(unit, *critical->getRawStmt())
+               : tokensIn(frame, section.opener.stmt->getSourceRange());
+  if (!opener)
+    return false;
+  Preview &preview =
+      scopeOf(frame)
+          .previews
+          .try_emplace(opener->first,
+                       Preview{*opener, critical != nullptr, {}, {}})
+          .first->second;
+  for (const auto &[index, watch] : reads) {
+    const Access &access = body.accesses[index];
+    if (watch.form != WatchEdit::Form::Object ||
+        !isKnownAtStart(*access.object, access.frame))
+      return false;
+    preview.reads[watch.tokens.last] = watch.tokens;
+  }
+  for (const Body::GuardedUpdate &guarded : updates) {
+    if (!isKnownAtStart(*guarded.update.element, guarded.frame))
+      return false;
+    preview.updates.insert(
+        *unit.tokens.indexOf(guarded.update.statement->getBeginLoc()));
+  }
+  return true;
+}
+
 std::optional<Refusal> RecipeWriter::addScatter() {
   if (auto refusal = addScopes())
     return refusal;
@@ -483,6 +568,12 @@ std::optional<Refusal> RecipeWriter::addScatter() {
       return refusal;
   if (auto refusal = watchAccesses())
     return refusal;
+
+  for (const Body::Section &section : body.sections)
+    recipe.lacksPreview |= !addPreview(section);
+  if (recipe.lacksPreview || recipe.pragma.holdsBarrier)
+    if (recipe.lockedRead)
+      return recipe.lockedRead;
 
   // A row's address is computed ahead, so nothing in it may need watching.
   // Under a lock, a conflict may take the row's memory away.
@@ -495,7 +586,7 @@ std::optional<Refusal> RecipeWriter::addScatter() {
         });
       };
       if (update.row &&
-          (recipe.hasLockedReads || isWatched(update.element) ||
+          (recipe.lockedRead || isWatched(update.element) ||
            isWatched({update.row->init.first, update.row->condition.last})))
         update.row.reset();
     }

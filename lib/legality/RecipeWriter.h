@@ -45,6 +45,7 @@ private:
   std::optional<WatchEdit> watchOf(const Access &access) const;
   bool watchWrites(const Access &source, unsigned number,
                    std::set<WatchEdit> &watches) const;
+  bool addPreview(const Body::Section &section);
   void addIndexArrays(bool isFirst);
   /// None if the text is not part of what the frame's copy spells.
   std::optional<TokenRange> tokensIn(const Frame &frame,
@@ -62,6 +63,7 @@ private:
   Recipe &recipe;
   std::map<const Frame *, size_t> scopes = {{&body.frames.front(), 0}};
   std::vector<Target> targets;
+  std::map<size_t, WatchEdit> lockedReads; ///< By position among the accesses.
 };
 
 } // namespace ie

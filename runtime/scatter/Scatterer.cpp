@@ -22,9 +22,10 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
     target.reset(*this, /*keepsBlocks=*/!inspectedLast);
   inspectedLast = isInspecting();
 
-  const bool updatesInPlace = execution->isExclusive &&
-                              strategy() != Strategy::Buffer &&
-                              strategy() != Strategy::Binning;
+  // Whoever updates in place may have to be waited for.
+  const bool updatesInPlace =
+      execution->isExclusive && !(execution->traits & IE_HOLDS_BARRIER) &&
+      strategy() != Strategy::Buffer && strategy() != Strategy::Binning;
   mode = updatesInPlace ? Mode::Parallel : Mode::Atomic;
   isWary = isConfined();
   if (strategy() == Strategy::Ordered) {
@@ -34,7 +35,7 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
     if (thread == 0 || execution->traits & IE_DYNAMIC)
       return takeOrderedTurn();
   }
-  // Other waits come at the first access: the loop may begin with a barrier.
+  // Other waits come at the first access.
   if (isConfined() && (isInspecting() || mode == Mode::Logging))
     for (Target &target : targets)
       target.watchAlso({0, UINTPTR_MAX / 2});
@@ -60,7 +61,7 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
   const Range dense = (isDynamic ? plan.teamDense : plan.dense).shifted(moved);
   const uint64_t updates =
       isDynamic ? plan.teamUpdates / threads : plan.updates;
-  const bool isOwner = strategy() == Strategy::Owner;
+  const bool isOwner = strategy() == Strategy::Owner && mode == Mode::Parallel;
   tally.accesses += updates;
   expectedSlowUpdates +=
       plan.updates - (isOwner ? plan.ownedUpdates : plan.denseUpdates);
@@ -68,9 +69,10 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
   const double started = target.needsSetup(strategy(), dense) ? now() : 0;
   if (isOwner)
     target.useInPlace(claimRun(plan.owned.shifted(moved), thread));
-  else if (strategy() == Strategy::Private && thread == 0)
+  else if (strategy() == Strategy::Private && thread == 0 &&
+           mode == Mode::Parallel)
     target.useInPlace(claimRun(dense, thread));
-  else if (strategy() == Strategy::Binning)
+  else if (strategy() == Strategy::Binning && !isConfined())
     tally.isOutOfMemory |= !target.useBins(dense, updates + updates / 4);
   else
     tally.isOutOfMemory |= !target.useCopy(dense);
@@ -85,8 +87,9 @@ void *Scatterer::intervene(Target &target, Range range) {
     return log(target, range.begin);
   if (mode == Mode::Alone)
     return nullptr;
-  if (team->retreats.load(std::memory_order_relaxed) ||
-      (isConfined() && (isInspecting() || !isPlanned(target, range))))
+  // A confined thread waits only for what it had not announced.
+  if (isConfined() ? isInspecting() || !isPlanned(target, range)
+                   : team->retreats.load(std::memory_order_relaxed))
     fallBack();
   return nullptr;
 }

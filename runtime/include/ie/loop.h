@@ -26,11 +26,12 @@ enum {
   IE_DYNAMIC = 1 << 3,        /* Iterations have no stable thread. */
   IE_REMAPPABLE = 1 << 4,     /* The copy takes its chunk from ie_chunk. */
   IE_ORDERABLE = 1 << 5,      /* Threads in turn give the serial order. */
-  IE_REPLAYABLE = 1 << 6,   /* A logged update has the bits of a direct one. */
-  IE_LOCKED_READS = 1 << 7, /* A read under a lock may alias a target. */
-  IE_REDUCTION = 1 << 8,    /* The original has no atomics to pay for. */
-  IE_NOWAIT = 1 << 9,       /* The original ends without a barrier. */
-  IE_COPIES = 1 << 10       /* Some source may be read from a copy. */
+  IE_REPLAYABLE = 1 << 6,    /* A logged update has the bits of a direct one. */
+  IE_LOCKED_READS = 1 << 7,  /* A read under a lock may alias a target. */
+  IE_REDUCTION = 1 << 8,     /* The original has no atomics to pay for. */
+  IE_NOWAIT = 1 << 9,        /* The original ends without a barrier. */
+  IE_COPIES = 1 << 10,       /* Some source may be read from a copy. */
+  IE_HOLDS_BARRIER = 1 << 11 /* So no thread may wait for another to finish. */
 };
 
 typedef struct ie_site {

@@ -157,6 +157,20 @@ IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
                    : ie_slot(target, (ie_address)__ie_at, __ie_kind),          \
                IE_##op, IE_APPLY_##op, element, operand)
 
+/* Announces an update, which then will not have to wait for another thread. */
+#define IE_EXPECT(target, op, element)                                         \
+  (void)ie_slot(target, (ie_address) & element,                                \
+                IE_##op | IE_TYPE(__typeof__(element)))
+#define IE_EXPECT_COMPLEX(target, op, element)                                 \
+  do {                                                                         \
+    typedef __typeof__(+IE_REAL_PART(element)) __ie_part;                      \
+    __ie_part *__ie_parts = (__ie_part *)&element;                             \
+    (void)ie_slot(target, (ie_address)__ie_parts,                              \
+                  IE_##op | IE_TYPE(__ie_part));                               \
+    (void)ie_slot(target, (ie_address)(__ie_parts + 1),                        \
+                  IE_##op | IE_TYPE(__ie_part));                               \
+  } while (0)
+
 /* A complex sum is two real ones. */
 #define IE_UPDATE_COMPLEX(target, op, element, operand)                        \
   do {                                                                         \

@@ -1,7 +1,6 @@
 // A critical section's read and update are one step, also when the target has
 // moved out of the plan.
 //
-// XFAIL: *
 // RUN: ie-wrap gcc -fopenmp %s -o %t
 // RUN: env IE_STRATEGY=buffer IE_CALL_PATH=valid %t | FileCheck %s
 // CHECK: 0 wrong
