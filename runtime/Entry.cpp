@@ -245,7 +245,7 @@ const ie_target *ie_openTarget(ie_lane *lane, unsigned index,
 void *ie_holdRow(ie_target *target, ie_address at, ie_size bytes, int kind) {
   const Range row = {at, at + bytes};
   return row.empty() ? nullptr
-                     : static_cast<Target *>(target)->hold(row, kind, true);
+                     : static_cast<Target *>(target)->holdRow(row, kind);
 }
 
 const ie_source *ie_openSource(ie_lane *lane, unsigned index, int mayCopy) {

@@ -46,6 +46,20 @@ inline uintptr_t addressOf(const volatile void *memory) {
   return reinterpret_cast<uintptr_t>(memory);
 }
 
+/// Calls `visit` with a value of the unsigned type that has `bytes` bytes.
+template <class Visit> void withBits(size_t bytes, Visit visit) {
+  switch (bytes) {
+  case 1:
+    return visit(uint8_t());
+  case 2:
+    return visit(uint16_t());
+  case 4:
+    return visit(uint32_t());
+  default:
+    return visit(uint64_t());
+  }
+}
+
 /// Bytes held, for one loop or for the process.
 struct Account {
   std::atomic<size_t> held, peak;

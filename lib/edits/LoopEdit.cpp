@@ -30,7 +30,8 @@ public:
         funcID(formatv("{0:x16}u", paths.funcID)) {
     // A loop that scatters too has a copy of its own for gathers, so that its
     // scatter pays nothing for them.
-    gathers = (!scatters || pragma.shape == Shape::Combined) &&
+    gathers = (!scatters ||
+               (pragma.shape == Shape::Combined && !recipe.lockedRead)) &&
               llvm::any_of(recipe.sources, [](const Recipe::Source &source) {
                 return source.isInEveryInstance;
               });
@@ -223,6 +224,10 @@ private:
                       pragma.bounds->includesBound ? " + 1" : "");
     for (const Anchor &array : recipe.indexArrays)
       key = formatv("ie_mix({0}, {1})", key, addressOf(array));
+    // With locked reads, a plan cannot follow its target to another address.
+    for (const Recipe::Target &target : recipe.targets)
+      if (recipe.lockedRead && target.base)
+        key = formatv("ie_mix({0}, {1})", key, addressOf(*target.base));
     return formatv("&{0}, &{1}, {2},\n{3}    ie_patternOf({4}, {5})",
                    name("run"), name("site"), valid, indent, trips, key);
   }

@@ -2,6 +2,7 @@
 #include <cerrno>
 #include <iterator>
 #include <sys/mman.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace ie {
@@ -70,7 +71,7 @@ void Source::finish() {
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
   } else if (decision.step == Step::Inspect) {
-    plan->tape.seal();
+    plan->tape.seal(recordAt);
   }
 }
 
@@ -101,11 +102,19 @@ void Source::record(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   if (__builtin_expect(!source.isAnchored, 0))
     source.anchor(at, bytes);
-  if (!source.plan->tape.append(source.elementAt(at))) {
+  if (source.recordAt == source.recordEnd)
+    std::tie(source.recordAt, source.recordEnd) =
+        source.plan->tape.extend(source.recordAt);
+  if (!source.recordAt) {
     source.plan->tape.release();
     source.tally.isOutOfMemory = true;
     source.miss = nullptr;
+    return;
   }
+  // An element too far off to number will miss.
+  const size_t element = source.elementAt(at);
+  *source.recordAt++ =
+      element < Tape::sentinel ? uint32_t(element) : Tape::firstElement;
 }
 
 void Source::start(ie_source *self, ie_address at, ie_size bytes) {

@@ -2,19 +2,21 @@
 
 namespace ie {
 
-bool Tape::grow() {
+std::pair<uint32_t *, uint32_t *> Tape::extend(const uint32_t *end) {
+  length = size_t(end - begin());
   if (!buffer.reserve((length + length / 2 + 1024) * sizeof(uint32_t)))
-    return false;
-  room = buffer.size() / sizeof(uint32_t) - padding;
-  return true;
+    return {};
+  auto *first = buffer.data<uint32_t>();
+  return {first + length, first + buffer.size() / sizeof(uint32_t) - padding};
 }
 
-void Tape::seal() {
+void Tape::seal(const uint32_t *end) {
+  length = size_t(end - begin());
   if (!length)
     return;
   std::fill_n(buffer.data<uint32_t>() + length, padding, sentinel);
   buffer.trim((length + padding) * sizeof(uint32_t));
-  room = length;
+
   // Signed, since SSE2 compares only that way.
   int32_t lowest = 0, highest = 0;
   for (const uint32_t element : *this) {
@@ -27,7 +29,7 @@ void Tape::seal() {
 
 void Tape::release() {
   buffer.release();
-  length = room = 0;
+  length = 0;
   hull = {};
 }
 

@@ -15,16 +15,11 @@ public:
   /// Sentinels after the end, which looking ahead may read.
   static constexpr size_t padding = IE_TAPE_LOOKAHEAD + 1;
 
-  [[nodiscard]] bool append(size_t element) {
-    if (__builtin_expect(length == room, 0) && !grow())
-      return false;
-    if (__builtin_expect(element >= sentinel, 0))
-      element = firstElement; // Will miss.
-    buffer.data<uint32_t>()[length++] = uint32_t(element);
-    return true;
-  }
-  /// Ends the recording.
-  void seal();
+  /// Keeps what was written up to `end`, and gives room for more: empty if
+  /// there is no memory.
+  std::pair<uint32_t *, uint32_t *> extend(const uint32_t *end);
+  /// Ends the recording at `end`.
+  void seal(const uint32_t *end);
   void release();
 
   const uint32_t *begin() const { return buffer.data<uint32_t>(); }
@@ -33,26 +28,10 @@ public:
   Range elements() const { return hull; }
 
 private:
-  bool grow();
-
   Buffer buffer;
-  size_t length = 0, room = 0;
+  size_t length = 0;
   Range hull;
 };
-
-/// Calls `visit` with a value of the unsigned type that has `bytes` bytes.
-template <class Visit> void withBits(size_t bytes, Visit visit) {
-  switch (bytes) {
-  case 1:
-    return visit(uint8_t());
-  case 2:
-    return visit(uint16_t());
-  case 4:
-    return visit(uint32_t());
-  default:
-    return visit(uint64_t());
-  }
-}
 
 } // namespace ie
 

@@ -1,7 +1,8 @@
 #include "scatter/Algebra.h"
+#include "Memory.h"
 #include <algorithm>
 #include <cmath>
-#include <ie/scatter.h>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -125,13 +126,22 @@ template <class T, int op> struct Monoid {
           combine(to[offsets[i]], static_cast<const T *>(values)[i]);
   }
 
+  static void applyQueued(const ie_queued *entries, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+      T operand, *element = memoryAt<T>(entries[i].at);
+      std::memcpy(&operand, &entries[i].value, sizeof operand);
+      *element = combine(*element, operand);
+    }
+  }
+
   static constexpr Algebra algebra = {
       sizeof(T),
       identityBits * (~uint64_t(0) / std::numeric_limits<Bits>::max()),
       fill,
       drain,
       drainAtomically,
-      scatter};
+      scatter,
+      applyQueued};
 };
 
 template <class T> const Algebra &realAlgebra(int op) {

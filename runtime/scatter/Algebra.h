@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ie/scatter.h>
 
 namespace ie {
 
@@ -19,6 +20,8 @@ struct Algebra {
   /// Combines `values[i]` into `elements[offsets[i]]`.
   void (*scatter)(void *elements, const uint16_t *offsets, const void *values,
                   size_t count);
+  /// Combines each entry's value into the memory at its address.
+  void (*applyQueued)(const ie_queued *entries, size_t count);
 };
 
 /// `kind` is as in <ie/scatter.h>.

@@ -22,16 +22,15 @@ public:
   bool hasMemory() const { return chunks.size(); }
   Range range() const { return covered; }
 
-  /// A slot that holds the identity. `at` must be in range().
-  template <class Bits> void *append(uintptr_t at) {
+  /// `at` must be in range().
+  template <class Bits> void append(uintptr_t at, Bits value) {
     const size_t element = (at - covered.begin) / sizeof(Bits);
     Packet<Bits> &packet = staging.data<Packet<Bits>>()[element >> elementBits];
     if (__builtin_expect(packet.count == packet.capacity, 0))
       spill(element >> elementBits);
     const unsigned index = packet.count++;
     packet.offsets[index] = uint16_t(element);
-    packet.values[index] = Bits(algebra->identity);
-    return &packet.values[index];
+    packet.values[index] = value;
   }
 
   /// Makes what was appended visible to the threads that will apply it.

@@ -157,11 +157,10 @@ void Scatterer::takeTurn() {
 void Scatterer::takeOrderedTurn() {
   waitUntil([&] { return team->turn == thread; });
   for (size_t i = 0; i < logLength; ++i) {
-    LogEntry &entry = logEntries.data<LogEntry>()[i];
-    const uint16_t offset = 0;
-    targets[entry.addressAndTarget >> logTargetShift].algebra->scatter(
-        memoryAt(entry.addressAndTarget & ((1ULL << logTargetShift) - 1)),
-        &offset, &entry.value, 1);
+    const ie_queued &entry = logEntries.data<ie_queued>()[i];
+    const ie_queued plain = {entry.at & ((uintptr_t(1) << logTargetShift) - 1),
+                             entry.value};
+    targets[entry.at >> logTargetShift].algebra->applyQueued(&plain, 1);
   }
   mode = Mode::Alone;
   deferNothing();
@@ -173,7 +172,7 @@ void Scatterer::deferNothing() {
 }
 
 void *Scatterer::log(Target &target, uintptr_t at) {
-  const size_t bytes = (logLength + 1) * sizeof(LogEntry);
+  const size_t bytes = (logLength + 1) * sizeof(ie_queued);
   if (team->turn.load(std::memory_order_relaxed) == thread ||
       !(execution->traits & IE_REPLAYABLE) || uint64_t(at) >> logTargetShift ||
       (bytes > logEntries.size() && !logEntries.reserve(2 * bytes))) {
@@ -182,7 +181,7 @@ void *Scatterer::log(Target &target, uintptr_t at) {
   }
   if (!target.deferred().contains(at))
     target.watchAlso({at, at + 1});
-  LogEntry &entry = logEntries.data<LogEntry>()[logLength++];
+  ie_queued &entry = logEntries.data<ie_queued>()[logLength++];
   entry = {at | uint64_t(&target - targets.begin()) << logTargetShift,
            target.algebra->identity};
   return &entry.value;

@@ -50,6 +50,9 @@ public:
   /// Waits for the other threads if a plain use of `range` must. False if the
   /// target has nothing to apply for it.
   bool beforePlainUse(Target &target, Range range);
+  bool isInspecting() const { return execution->scatter.step == Step::Inspect; }
+  /// A queued update is dealt with later, when it may be too late to wait.
+  bool mayQueue() const { return !isWary; }
   bool holdsRows() const { return mode != Mode::Logging; }
   bool runsAlone() const { return mode == Mode::Alone; }
   bool mayClaim(uintptr_t block) const;
@@ -64,11 +67,7 @@ private:
     Logging,  ///< In a log, until the threads before it are done.
     Alone,    ///< Misses go in place, while the others wait or are done.
   };
-  struct LogEntry {
-    uint64_t addressAndTarget, value;
-  };
 
-  bool isInspecting() const { return execution->scatter.step == Step::Inspect; }
   Strategy strategy() const { return execution->scatter.strategy; }
   /// A read under a lock may be of a target. Such a read must see every
   /// thread's updates, so threads run together only while updates stay inside
@@ -92,7 +91,8 @@ private:
   Mode mode = Mode::Atomic;
   bool isWary = false, hasStopped = false, inspectedLast = false;
   uint64_t expectedSlowUpdates = 0;
-  Buffer logEntries;
+  Buffer
+      logEntries; ///< Of ie_queued, with the target in each address's top byte.
   size_t logLength = 0;
 };
 

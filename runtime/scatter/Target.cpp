@@ -1,11 +1,13 @@
 #include "scatter/Target.h"
 #include "scatter/Scatterer.h"
+#include <iterator>
 
 namespace ie {
 
 void Target::reset(Scatterer &owner, bool keepsBlocks) {
   view = {0, 0, 0, 0, 0, &view, resolve};
-  miss = missToBlock;
+  miss = missWindow;
+  queue = queueEnd = queued;
   scatterer = &owner;
   kind = -1;
   algebra = nullptr;
@@ -21,6 +23,11 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
 void Target::setAlgebra(int newKind) {
   kind = newKind;
   algebra = &algebraOf(kind);
+  if (!scatterer->mayQueue())
+    return;
+  queueEnd = std::end(queued);
+  for (ie_queued &entry : queued)
+    entry.value = algebra->identity;
 }
 
 void Target::useInPlace(Range range) {
@@ -54,10 +61,6 @@ bool Target::useCopy(Range range) {
 bool Target::useBins(Range range, uint64_t updates) {
   if (!bins.open(range, *algebra, updates))
     return false;
-  constexpr decltype(miss) bySize[] = {missToBin<uint8_t>, missToBin<uint16_t>,
-                                       missToBin<uint32_t>,
-                                       missToBin<uint64_t>};
-  miss = bySize[kind & 3];
   binned = range;
   watchAlso(range);
   return true;
@@ -89,37 +92,106 @@ void Target::releaseUnused() {
     bins.release();
 }
 
-template <class Bits>
-void *Target::missToBin(ie_target *self, ie_address at, int kind) {
+void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   auto &target = *static_cast<Target *>(self);
-  if (__builtin_expect(target.binned.contains(at), 1))
-    return target.bins.append<Bits>(at);
-  return missToBlock(self, at, kind);
+  if (!target.algebra)
+    target.setAlgebra(kind);
+  if (target.queueEnd == target.queued || !target.deferred().contains(at))
+    return target.slotFor(at);
+  target.settle();
+  target.queue->at = at;
+  return &target.queue++->value;
 }
 
-void *Target::missToBlock(ie_target *self, ie_address at, int kind) {
-  auto &target = *static_cast<Target *>(self);
-  if (void *slot =
-          target.hold({at, at + (size_t(1) << (kind & 3))}, kind, false))
+void *Target::slotFor(uintptr_t at) {
+  settlePending();
+  const Range range = {at, at + algebra->size};
+  // The more is watched, the more may be queued.
+  if (queueEnd != queued && scatterer->isInspecting())
+    watchAlso(range.widenedTo(blockBytes));
+  if (void *slot = slotInBlock(range))
     return slot;
-  target.pendingAt = at;
-  target.pending = target.algebra->identity;
-  target.watchAlso({at, at + 1});
-  return &target.pending;
+  pendingAt = at;
+  pending = algebra->identity;
+  watchAlso(range);
+  return &pending;
 }
 
-void *Target::hold(Range range, int newKind, bool isRow) {
+void Target::settlePending() {
+  if (pendingAt)
+    algebra->drainAtomically(memoryAt(std::exchange(pendingAt, 0)), &pending,
+                             algebra->size);
+}
+
+void Target::settle() {
+  ie_queued *const last = std::exchange(queue, queued);
+  if (last != queued && !binned.empty())
+    withBits(algebra->size,
+             [&](auto bits) { sendToBins<decltype(bits)>(queued, last); });
+  else if (last != queued)
+    sendToBlocks(queued, last);
+  for (ie_queued *entry = queued; entry != last; ++entry)
+    entry->value = algebra->identity;
+  settlePending();
+}
+
+template <class Bits>
+void Target::sendToBins(ie_queued *first, ie_queued *last) {
+  for (const Range range = binned; first != last; ++first) {
+    if (__builtin_expect(!range.contains(first->at), 0)) {
+      sendToBlocks(first, first + 1);
+      continue;
+    }
+    Bits value;
+    std::memcpy(&value, &first->value, sizeof value);
+    bins.append(first->at, value);
+  }
+}
+
+/// Turns each address into its slot's, and then applies a whole run at once.
+void Target::sendToBlocks(ie_queued *first, ie_queued *last) {
+  while (first != last) {
+    ie_queued *next = first;
+    uintptr_t lowest = UINTPTR_MAX, highest = 0;
+    for (ie_queued *end = scatterer->needsAttention() ? first : last;
+         next != end; ++next) {
+      Block *block = blocks.find(next->at >> blockBits);
+      if (!block || !block->storage)
+        break;
+      ++block->updates;
+      lowest = std::min<uintptr_t>(lowest, next->at);
+      highest = std::max<uintptr_t>(highest, next->at);
+      next->at = addressOf(block->storage) + next->at % blockBytes;
+      __builtin_prefetch(memoryAt(next->at), 1, 2);
+    }
+    seen = seen.joined({lowest, highest + algebra->size});
+    slowUpdates += uint64_t(next - first);
+    algebra->applyQueued(first, size_t(next - first));
+    if (next == last)
+      return;
+    next->at = addressOf(slotFor(next->at));
+    algebra->applyQueued(next, 1);
+    first = next + 1;
+  }
+}
+
+void *Target::holdRow(Range range, int newKind) {
   if (!algebra)
     setAlgebra(newKind);
-  settle();
-  const uintptr_t number = range.begin >> blockBits;
-  if (isRow && (number != (range.end - 1) >> blockBits || !binned.empty() ||
-                !scatterer->holdsRows()))
-    return nullptr;
+  const bool isInOneBlock =
+      range.begin >> blockBits == (range.end - 1) >> blockBits;
+  return isInOneBlock && binned.empty() && scatterer->holdsRows()
+             ? slotInBlock(range)
+             : nullptr;
+}
+
+/// Null if the updates must be atomic.
+void *Target::slotInBlock(Range range) {
   if (scatterer->needsAttention())
     if (void *slot = scatterer->intervene(*this, range))
       return slot;
 
+  const uintptr_t number = range.begin >> blockBits;
   const uint64_t updates = range.size() >> (kind & 3);
   Block *block = blocks.find(number);
   if (!block)
@@ -162,10 +234,19 @@ void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
   if (!target.scatterer->beforePlainUse(target, {at, at + bytes}) ||
       !target.algebra)
     return;
-  target.settle();
+  target.settlePending();
   const size_t size = target.algebra->size;
   const Range used =
       Range{at, at + bytes}.within(target.deferred()).widenedTo(size);
+  // Sending the queue on could end a row that another target has lent out.
+  for (ie_queued *entry = target.queued; entry != target.queue;) {
+    if (used.contains(entry->at)) {
+      target.algebra->drainAtomically(memoryAt(entry->at), &entry->value, size);
+      std::swap(*entry, *--target.queue);
+    } else {
+      ++entry;
+    }
+  }
   for (uintptr_t element = used.begin; element < used.end; element += size) {
     if (target.copied.contains(element))
       target.algebra->drainAtomically(

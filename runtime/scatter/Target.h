@@ -64,15 +64,11 @@ public:
   /// Gives back the copy or the bins, unless this execution uses them.
   void releaseUnused();
 
-  /// Memory for the updates of `range`, or null if they must be made singly.
-  void *hold(Range range, int newKind, bool isRow);
+  /// Memory for the updates of a row, or null if they must be made singly.
+  void *holdRow(Range range, int newKind);
 
-  /// Applies the one update that may wait for its atomic.
-  void settle() {
-    if (pendingAt)
-      algebra->drainAtomically(memoryAt(std::exchange(pendingAt, 0)), &pending,
-                               algebra->size);
-  }
+  /// Sends the queued updates on, and the one that may wait for its atomic.
+  void settle();
   /// Applies this thread's share of what is deferred, and returns the bytes of
   /// private copies that it read.
   size_t drain(const Slices &slices, bool atomically);
@@ -89,15 +85,19 @@ public:
   uint64_t slowUpdates = 0;
 
 private:
-  static void *missToBlock(ie_target *self, ie_address at, int kind);
-  template <class Bits>
-  static void *missToBin(ie_target *self, ie_address at, int kind);
+  static void *missWindow(ie_target *self, ie_address at, int kind);
   static void resolve(ie_view *self, ie_address at, ie_size bytes);
+  void *slotFor(uintptr_t at);
+  void *slotInBlock(Range range);
   Block *admit(uintptr_t number);
+  void settlePending();
+  void sendToBlocks(ie_queued *first, ie_queued *last);
+  template <class Bits> void sendToBins(ie_queued *first, ie_queued *last);
 
   Scatterer *scatterer = nullptr;
   uintptr_t pendingAt = 0;
   uint64_t pending = 0;
+  ie_queued queued[256];
   Bins bins;
   Range binned;
   /// Between executions the copy holds only the identity of `copyAlgebra`.

@@ -26,6 +26,9 @@ typedef struct ie_source {
    * where `slots` is `tape + slotsOffset`. */
   const unsigned *tape;
   ie_address slotsOffset, copy;
+  /* Room for an inspector to record in. Only the master's is kept up to date.
+   */
+  unsigned *recordAt, *recordEnd;
   /* Hears of each load that the plan does not serve; null once it need not. */
   void (*miss)(struct ie_source *, ie_address, ie_size bytes);
 } ie_source;
@@ -39,8 +42,8 @@ IE_API const ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
 
 IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
                                ie_size bytes) {
+  const ie_size element = ((ie_address)at + source->view.shift) / bytes;
   if ((ie_address)at - source->view.begin < source->view.bytes) {
-    const ie_size element = ((ie_address)at + source->view.shift) / bytes;
     if (source->cursors) {
       ie_cursor *cursor = source->cursors + (element >> IE_SEGMENT_BITS);
       const char *entry = cursor->entry;
@@ -63,6 +66,10 @@ IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
   }
   if (__builtin_expect(!!source->miss, 0)) {
     ie_source *const master = (ie_source *)source->view.master;
+    if (master->recordAt != master->recordEnd && element < ~0u) {
+      *master->recordAt++ = (unsigned)element;
+      return at;
+    }
     master->tape = source->tape;
     if (master->miss)
       master->miss(master, (ie_address)at, bytes);

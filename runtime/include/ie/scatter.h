@@ -5,10 +5,19 @@
 
 #include <ie/loop.h>
 
+typedef struct ie_queued {
+  ie_address at;
+  ie_u64 value;
+} ie_queued;
+
 typedef struct ie_target {
   /* An update of `at`, in the window, goes to `at + shift`: the element itself,
    * or a private copy. */
   ie_view view;
+  /* Free entries that hold the identity, for watched addresses outside the
+   * window. The runtime takes them in batches, so their cache misses overlap.
+   */
+  ie_queued *queue, *queueEnd;
   /* Gives memory for one update outside the window, valid until the next call
    * on this lane. */
   void *(*miss)(struct ie_target *, ie_address, int kind);
@@ -104,6 +113,12 @@ IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
   void *slot;
   if (__builtin_expect(at - target->view.begin < target->view.bytes, 1))
     return (void *)(at + target->view.shift);
+  if (at - target->view.watchBegin < target->view.watchBytes &&
+      master->queue != master->queueEnd) {
+    ie_queued *const entry = master->queue++;
+    entry->at = at;
+    return &entry->value;
+  }
   slot = master->miss(master, at, kind);
   target->view = master->view;
   return slot;
