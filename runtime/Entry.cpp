@@ -236,6 +236,12 @@ long ie_chunk(const ie_lane *lane, long written) {
   return lane->driver->chunk(*lane, written);
 }
 
+void ie_declareExtent(ie_lane *lane, unsigned target,
+                      const volatile void *array, ie_size bytes) {
+  lane->scatterer->targets[target].addExtent(
+      {addressOf(array), addressOf(array) + bytes});
+}
+
 const ie_target *ie_openTarget(ie_lane *lane, unsigned index,
                                const volatile void *base) {
   static const ie_target unused = {};

@@ -35,6 +35,7 @@ public:
               llvm::any_of(recipe.sources, [](const Recipe::Source &source) {
                 return source.isInEveryInstance;
               });
+    chooseExtents();
     id = llvm::xxh3_64bits(
         formatv("{0}:{1}:{2}:{3}:{4}:{5}",
                 llvm::sys::path::filename(position.getFilename()),
@@ -143,6 +144,28 @@ private:
                : "__builtin_addressof(" + text + ")";
   }
 
+  /// An array whose extent is known is declared once, instead of watched at
+  /// each use. That needs a team whose threads can wait for each other.
+  void chooseExtents() {
+    constexpr size_t mostExtents = 8; // IE_MOST_EXTENTS
+    if (pragma.shape == Shape::Solo || pragma.holdsBarrier || recipe.lockedRead)
+      return;
+    for (const WatchEdit &watch : recipe.scopes[0].watches)
+      if (watch.extent && extents[watch.holder].size() < mostExtents &&
+          (watch.extent->form != Anchor::Form::Container ||
+           recipe.invariants.arrays.count(watch.extent->tokens.first)))
+        extents[watch.holder].emplace(plain(watch.extent->tokens),
+                                      watch.extent->form);
+  }
+
+  bool isDeclared(const WatchEdit &watch) const {
+    const auto arrays = extents.find(watch.holder);
+    return watch.extent && arrays != extents.end() &&
+           arrays->second.count(plain(watch.extent->tokens)) &&
+           (watch.extent->form != Anchor::Form::Container ||
+            recipe.invariants.arrays.count(watch.extent->tokens.first));
+  }
+
   bool isDynamic() const {
     return pragma.schedule >= Pragma::Schedule::Dynamic;
   }
@@ -236,6 +259,14 @@ private:
     std::string text =
         line(formatv("struct ie_lane *const {0} = ie_openLane(&{1});",
                      name("lane"), name("run")));
+    for (const auto &[target, arrays] : extents)
+      for (const auto &[array, form] : arrays)
+        text +=
+            line(formatv(form == Anchor::Form::Container
+                             ? "ie_declareExtent({0}, {1}, {2}.data(), "
+                               "{2}.size() * sizeof {2}[0]);"
+                             : "ie_declareExtent({0}, {1}, {2}, sizeof {2});",
+                         name("lane"), target, array));
     for (const auto &[number, target] : llvm::enumerate(recipe.targets))
       text += line(formatv(
           "IE_TARGET({0}, {1}, {2}, {3});", targetName(number), name("lane"),
@@ -383,8 +414,9 @@ private:
   void changeWatches(Copy &copy, const Scope &scope, bool withGathers) const {
     std::map<size_t, std::pair<const WatchEdit *, std::string>> rangeElements;
     for (const WatchEdit &watch : scope.watches) {
-      if (watch.isSource &&
-          !(withGathers && recipe.sources[watch.holder].mayCopy))
+      if (watch.isSource
+              ? !(withGathers && recipe.sources[watch.holder].mayCopy)
+              : isDeclared(watch))
         continue;
       const std::string holder =
           watch.isSource ? sourceName(watch.holder) : targetName(watch.holder);
@@ -486,6 +518,8 @@ private:
   const PresumedLoc position;
   const std::string indent, funcID;
   uint64_t id;
+  /// By target: the arrays to declare.
+  std::map<unsigned, std::map<std::string, Anchor::Form>> extents;
 };
 
 } // namespace

@@ -38,6 +38,35 @@ const Expr *subscriptedVector(const Stmt &stmt) {
 
 } // namespace
 
+std::optional<Anchor> findExtent(const Expr &lvalue, const Sharing &sharing,
+                                 const Unit &unit) {
+  const Expr *whole = &spelled(lvalue);
+  for (const Expr *outer = whole; outer;) {
+    whole = outer;
+    const auto *member = dyn_cast<MemberExpr>(whole);
+    const auto *subscript = dyn_cast<ArraySubscriptExpr>(whole);
+    const auto *field = member && !member->isArrow()
+                            ? dyn_cast<FieldDecl>(member->getMemberDecl())
+                            : nullptr;
+    outer =
+        field && !field->getType()->isReferenceType()
+            ? &spelled(*member->getBase())
+        : subscript && spelled(*subscript->getBase()).getType()->isArrayType()
+            ? &spelled(*subscript->getBase())
+            : nullptr;
+  }
+  const Expr *vector = subscriptedVector(*whole);
+  const VarDecl *array = variableNamedBy(whole);
+  const auto tokens =
+      tokensOf(unit, (vector ? vector : whole)->getSourceRange());
+  if (tokens && vector)
+    return Anchor{*tokens, Anchor::Form::Container};
+  if (tokens && array && array->getType()->isConstantArrayType() &&
+      sharing.isSetBefore(*array) && !sharing.isPrivate(*array))
+    return Anchor{*tokens, Anchor::Form::Pointer};
+  return std::nullopt;
+}
+
 Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
                           const Body &body, EffectAnalysis &effects) {
   Invariants invariants;

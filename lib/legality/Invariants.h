@@ -10,6 +10,10 @@ namespace ie {
 Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
                           const Body &body, EffectAnalysis &effects);
 
+/// The `std::vector` or the declared array that holds all of `lvalue`.
+std::optional<Anchor> findExtent(const clang::Expr &lvalue,
+                                 const Sharing &sharing, const Unit &unit);
+
 } // namespace ie
 
 #endif

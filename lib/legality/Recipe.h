@@ -103,6 +103,8 @@ struct WatchEdit {
   TokenRange body;
   bool isSource;
   unsigned holder;
+  /// The vector or declared array that the object lies in, if there is one.
+  std::optional<Anchor> extent = {};
 
   auto key() const {
     return std::tie(tokens.first, tokens.last, form, name, isSource, holder);

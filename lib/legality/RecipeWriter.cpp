@@ -5,6 +5,7 @@
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/Anchors.h"
+#include "legality/Invariants.h"
 #include "legality/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -460,7 +461,15 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
       if (std::optional<WatchEdit> watch = watchOf(access);
           watch && (!access.straddlesUpdate || isTrusted)) {
         watch->holder = target.number;
-        scopeOf(*access.frame).watches.insert(*watch);
+        if (isOwnText && !access.frame->caller &&
+            watch->form == WatchEdit::Form::Object)
+          watch->extent = findExtent(*access.object, sharing, unit);
+        // Where instances disagree on the extent, there is none.
+        std::set<WatchEdit> &watches = scopeOf(*access.frame).watches;
+        if (auto known = watches.extract(*watch);
+            known && !known.value().extent)
+          watch->extent.reset();
+        watches.insert(*watch);
         if (isLocked) {
           lockedReads.emplace(index, *watch);
           if (!recipe.lockedRead)

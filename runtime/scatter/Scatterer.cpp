@@ -67,7 +67,9 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
       plan.updates - (isOwner ? plan.ownedUpdates : plan.denseUpdates);
 
   const double started = target.needsSetup(strategy(), dense) ? now() : 0;
-  if (isOwner)
+  if (target.overlapsExtent(dense))
+    tally.misses += updates;
+  else if (isOwner)
     target.useInPlace(claimRun(plan.owned.shifted(moved), thread));
   else if (strategy() == Strategy::Private && thread == 0 &&
            mode == Mode::Parallel)
@@ -117,6 +119,13 @@ size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
          (updatesSoFar + size_t(execution->trips) / threads) / updatesPerBlock;
 }
 
+void Scatterer::stopDeferring() {
+  if (mode == Mode::Logging)
+    takeOrderedTurn();
+  else if (mode != Mode::Alone)
+    takeTurn();
+}
+
 void Scatterer::fallBack() {
   // The loop holds copies of the windows, so they cannot be closed for atomics.
   if (isConfined() || (mode == Mode::Parallel && !isInspecting()))
@@ -131,18 +140,23 @@ void Scatterer::fallBack() {
   waitUntil([&] { return team->stopped == threads; });
 }
 
-void Scatterer::stop() {
+void Scatterer::becomeIdle() {
   for (const Target &target : targets)
     target.publish();
+  stop();
+  ++team->idle;
+}
+
+void Scatterer::stop() {
   if (!std::exchange(hasStopped, true))
     ++team->stopped;
 }
 
 void Scatterer::takeTurn() {
   team->retreats = true;
-  stop();
+  becomeIdle();
   waitUntil([&] {
-    return team->stopped == threads && !team->isTurnTaken.exchange(true);
+    return team->idle == threads && !team->isTurnTaken.exchange(true);
   });
   if (!std::exchange(team->isMerged, true))
     for (unsigned other = 0; other < threads; ++other)
@@ -150,7 +164,7 @@ void Scatterer::takeTurn() {
         target.drain({}, /*atomically=*/false);
   tally.misses += tally.accesses + !isInspecting();
   mode = Mode::Alone;
-  if (isInspecting())
+  if (isInspecting() && isConfined())
     deferNothing();
 }
 
@@ -209,9 +223,10 @@ bool Scatterer::finish() {
       mergedBytes += target.drain({}, /*atomically=*/mode != Mode::Alone);
   if (!execution->isExclusive && isInspecting())
     planTargets(*team, thread, threads, plans);
-  stop();
   if (mode == Mode::Alone)
     team->isTurnTaken = false;
+  else
+    becomeIdle();
   return !flushes;
 }
 

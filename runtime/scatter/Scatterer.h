@@ -12,7 +12,7 @@ class Scatterer;
 struct ScatterTeam {
   void reset() {
     retreats = isTurnTaken = isMerged = false;
-    stopped = turn = 0;
+    stopped = idle = turn = 0;
   }
 
   Array<Scatterer> members;
@@ -20,6 +20,7 @@ struct ScatterTeam {
   alignas(cacheLine) std::atomic<bool> retreats;
   /// Threads that will make no more updates in place until it is their turn.
   alignas(cacheLine) std::atomic<unsigned> stopped;
+  std::atomic<unsigned> idle; ///< Those that make no atomic ones either.
   std::atomic<unsigned> turn; ///< In deterministic mode.
   std::atomic<bool> isTurnTaken;
   bool isMerged;
@@ -57,6 +58,8 @@ public:
   bool runsAlone() const { return mode == Mode::Alone; }
   bool mayClaim(uintptr_t block) const;
   size_t copyBudget(uint64_t updatesSoFar) const;
+  /// Waits until this thread may make all further misses in place.
+  void stopDeferring();
   /// Makes it safe to go on without a copy of some block.
   void fallBack();
 
@@ -78,6 +81,7 @@ private:
   }
   void openWindow(Target &target, const TargetPlan &plan);
   void stop();
+  void becomeIdle();
   void takeTurn();
   void takeOrderedTurn();
   void deferNothing();

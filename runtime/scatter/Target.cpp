@@ -8,6 +8,7 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   view = {0, 0, 0, 0, 0, &view, resolve};
   miss = missWindow;
   queue = queueEnd = queued;
+  queueBytes = extentCount = 0;
   scatterer = &owner;
   kind = -1;
   algebra = nullptr;
@@ -28,6 +29,25 @@ void Target::setAlgebra(int newKind) {
   queueEnd = std::end(queued);
   for (ie_queued &entry : queued)
     entry.value = algebra->identity;
+}
+
+Range Target::gapAround(uintptr_t at) const {
+  Range gap = {0, UINTPTR_MAX};
+  for (unsigned i = 0; i < extentCount; ++i) {
+    if (extents[i].contains(at))
+      return {};
+    if (!extents[i].empty())
+      gap = gap.within(extents[i].begin > at
+                           ? Range{0, extents[i].begin}
+                           : Range{extents[i].end, UINTPTR_MAX});
+  }
+  return gap;
+}
+
+void Target::queueAround(uintptr_t at) {
+  const Range range = gapAround(at).within(deferred());
+  queueBegin = range.begin;
+  queueBytes = range.size();
 }
 
 void Target::useInPlace(Range range) {
@@ -76,7 +96,7 @@ void Target::leaveSharedMemory() {
 
 void Target::takeSharedMemory(bool keepsCounting) {
   useInPlace({0, keepsCounting ? 0 : UINTPTR_MAX});
-  view.watchBytes = 0;
+  view.watchBytes = queueBytes = 0;
 }
 
 void Target::watchAlso(Range range) {
@@ -96,7 +116,9 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   auto &target = *static_cast<Target *>(self);
   if (!target.algebra)
     target.setAlgebra(kind);
-  if (target.queueEnd == target.queued || !target.deferred().contains(at))
+  target.queueAround(at);
+  if (target.queueEnd == target.queued ||
+      at - target.queueBegin >= target.queueBytes)
     return target.slotFor(at);
   target.settle();
   target.queue->at = at;
@@ -187,6 +209,8 @@ void *Target::holdRow(Range range, int newKind) {
 
 /// Null if the updates must be atomic.
 void *Target::slotInBlock(Range range) {
+  if (overlapsExtent(range))
+    scatterer->stopDeferring();
   if (scatterer->needsAttention())
     if (void *slot = scatterer->intervene(*this, range))
       return slot;

@@ -48,6 +48,12 @@ public:
   /// Forgets the last execution. Every update misses until a window is set.
   void reset(Scatterer &owner, bool keepsBlocks);
   void setAlgebra(int newKind);
+  void addExtent(Range extent) { extents[extentCount++] = extent; }
+  /// The widest range around `at` that no declared extent overlaps.
+  Range gapAround(uintptr_t at) const;
+  bool overlapsExtent(Range range) const {
+    return !range.empty() && gapAround(range.begin).end < range.end;
+  }
   /// True if the strategy's memory is yet to be allocated.
   bool needsSetup(Strategy strategy, Range range) const {
     return strategy == Strategy::Binning ? !bins.hasMemory()
@@ -91,6 +97,7 @@ private:
   void *slotInBlock(Range range);
   Block *admit(uintptr_t number);
   void settlePending();
+  void queueAround(uintptr_t at);
   void sendToBlocks(ie_queued *first, ie_queued *last);
   template <class Bits> void sendToBins(ie_queued *first, ie_queued *last);
 
@@ -100,6 +107,8 @@ private:
   ie_queued queued[256];
   Bins bins;
   Range binned;
+  Range extents[IE_MOST_EXTENTS];
+  unsigned extentCount = 0;
   /// Between executions the copy holds only the identity of `copyAlgebra`.
   Buffer copy;
   const Algebra *copyAlgebra = nullptr;

@@ -18,10 +18,18 @@ typedef struct ie_target {
    * window. The runtime takes them in batches, so their cache misses overlap.
    */
   ie_queued *queue, *queueEnd;
+  ie_address queueBegin;
+  ie_size queueBytes;
   /* Gives memory for one update outside the window, valid until the next call
    * on this lane. */
   void *(*miss)(struct ie_target *, ie_address, int kind);
 } ie_target;
+
+/* Before a target is opened: the loop uses this array without watching it, so
+ * an update that falls into it must not be deferred. */
+enum { IE_MOST_EXTENTS = 8 };
+IE_API void ie_declareExtent(ie_lane *, unsigned target,
+                             const volatile void *array, ie_size bytes);
 
 /* `base` lets a plan follow an array that moved, and may be null. So may
  * `lane`. */
@@ -113,7 +121,7 @@ IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
   void *slot;
   if (__builtin_expect(at - target->view.begin < target->view.bytes, 1))
     return (void *)(at + target->view.shift);
-  if (at - target->view.watchBegin < target->view.watchBytes &&
+  if (at - master->queueBegin < master->queueBytes &&
       master->queue != master->queueEnd) {
     ie_queued *const entry = master->queue++;
     entry->at = at;
