@@ -61,6 +61,15 @@ const VarDecl *variableNamedBy(const Expr *expr) {
   return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
 }
 
+bool uses(const Stmt &code, llvm::function_ref<bool(const VarDecl &)> matches) {
+  bool found = false;
+  forEachDescendant(code, [&](const Stmt &stmt) {
+    const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(&stmt));
+    found |= variable && matches(*variable);
+  });
+  return found;
+}
+
 bool isLocalTo(const VarDecl &variable, const FunctionDecl &function) {
   const DeclContext *context = variable.getDeclContext();
   while (isa<CapturedDecl>(context))

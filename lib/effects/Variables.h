@@ -35,6 +35,10 @@ private:
 /// The variable that `expr` names, if it names one.
 const clang::VarDecl *variableNamedBy(const clang::Expr *expr);
 
+/// True if `code` names a variable that `matches`.
+bool uses(const clang::Stmt &code,
+          llvm::function_ref<bool(const clang::VarDecl &)> matches);
+
 /// True for a parameter or an automatic variable of `function` itself.
 bool isLocalTo(const clang::VarDecl &variable,
                const clang::FunctionDecl &function);

@@ -1,4 +1,4 @@
-// The gather half of RecipeWriter. Prefetching is always legal; reading from a
+// RecipeWriter: gathers. Prefetching is always legal; reading from a
 // copy needs a loop whose every write to the source can be watched.
 
 #include "effects/Library.h"

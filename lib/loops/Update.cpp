@@ -1,6 +1,7 @@
 #include "loops/Update.h"
 #include "effects/Place.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -258,6 +259,21 @@ bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
   spelled(a).Profile(first, ast, /*Canonical=*/true);
   spelled(b).Profile(second, ast, /*Canonical=*/true);
   return first == second;
+}
+
+bool isPacked(const Expr &lvalue) {
+  const auto *member = dyn_cast<MemberExpr>(&spelled(lvalue));
+  const auto *subscript = dyn_cast<ArraySubscriptExpr>(&spelled(lvalue));
+  const auto *field =
+      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  if (!field)
+    return subscript &&
+           spelled(*subscript->getBase()).getType()->isArrayType() &&
+           isPacked(*subscript->getBase());
+  return field->hasAttr<PackedAttr>() ||
+         field->getParent()->hasAttr<PackedAttr>() ||
+         field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
+         (!member->isArrow() && isPacked(*member->getBase()));
 }
 
 bool isComplex(QualType type) {

@@ -70,6 +70,9 @@ Arithmetic arithmeticOf(const Update &update, const clang::ASTContext &ast);
 
 bool isComplex(clang::QualType type);
 
+/// True if the lvalue may be less aligned than its type.
+bool isPacked(const clang::Expr &lvalue);
+
 /// The expression as the user wrote it, before any conversion.
 const clang::Expr &spelled(const clang::Expr &expr);
 

@@ -85,6 +85,18 @@ double atomicSeconds() {
   return known;
 }
 
+/// Those that went to an inspector's window, from the time that they took.
+uint64_t uncountedUpdates(const Target::Sampling &sampling) {
+  if (sampling.ended == 0)
+    return 0;
+  // Counting an update costs up to four atomics, and making one half of one.
+  const double counted =
+      (sampling.ended - sampling.started) / double(sampling.updates);
+  const double uncounted =
+      std::max(counted - 4 * atomicSeconds(), atomicSeconds() / 2);
+  return uint64_t((now() - sampling.ended) / uncounted);
+}
+
 } // namespace
 
 void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
@@ -103,6 +115,12 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
     plan.denseUpdates = dense.bestUpdates;
     plan.owned = owned.best.within(target.seen);
     plan.ownedUpdates = owned.bestUpdates;
+    if (const uint64_t more = uncountedUpdates(target.sampling)) {
+      plan.ownedUpdates += uint64_t(double(more) * double(plan.ownedUpdates) /
+                                    double(plan.updates));
+      plan.denseUpdates += more;
+      plan.updates += more;
+    }
   }
 }
 

@@ -78,6 +78,8 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
     tally.isOutOfMemory |= !target.useBins(dense, updates + updates / 4);
   else
     tally.isOutOfMemory |= !target.useCopy(dense);
+  if (!isOwner && updates > dense.size() / 2)
+    target.warmWindow();
   if (started > 0)
     tally.setupSeconds += now() - started;
   if (isConfined())

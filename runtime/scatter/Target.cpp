@@ -14,6 +14,7 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   algebra = nullptr;
   seen = binned = copied = {};
   slowUpdates = 0;
+  sampling = {};
   bins.close();
   if (keepsBlocks)
     blocks.clear();
@@ -78,6 +79,12 @@ bool Target::useCopy(Range range) {
   return true;
 }
 
+void Target::warmWindow() const {
+  for (size_t at = 0; view.bytes <= coreCacheBytes() && at < view.bytes;
+       at += cacheLine)
+    __builtin_prefetch(memoryAt(view.begin + view.shift + at), 1, 2);
+}
+
 bool Target::useBins(Range range, uint64_t updates) {
   if (!bins.open(range, *algebra, updates))
     return false;
@@ -121,8 +128,21 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
       at - target.queueBegin >= target.queueBytes)
     return target.slotFor(at);
   target.settle();
+  if (target.scatterer->isInspecting())
+    target.endSamplingIfSaturated();
   target.queue->at = at;
   return &target.queue++->value;
+}
+
+void Target::endSamplingIfSaturated() {
+  const uint64_t quietUpdates = std::max<uint64_t>(1 << 15, 64 * blocks.size());
+  if (sampling.ended > 0 || slowUpdates - sampling.atLastBlock < quietUpdates ||
+      seen.size() >
+          std::min(2 * blocks.size() * blockBytes, 8 * coreCacheBytes()) ||
+      overlapsExtent(seen) || !useCopy(seen))
+    return;
+  sampling.ended = now();
+  sampling.updates = slowUpdates - sampling.atLastBlock;
 }
 
 void *Target::slotFor(uintptr_t at) {
@@ -232,6 +252,9 @@ void *Target::slotInBlock(Range range) {
 }
 
 Block *Target::admit(uintptr_t number) {
+  if (scatterer->isInspecting() && sampling.ended == 0)
+    sampling.started = now();
+  sampling.atLastBlock = slowUpdates;
   Block *block = blocks.insert(number);
   if (scatterer->runsAlone())
     return block;

@@ -61,6 +61,9 @@ public:
   }
   void useInPlace(Range range);
   [[nodiscard]] bool useCopy(Range range);
+  /// Fetches the window in sequence, if it fits the cache. Other cores hold its
+  /// lines after a merge, and random updates would wait for each in turn.
+  void warmWindow() const;
   [[nodiscard]] bool useBins(Range range, uint64_t updates);
   /// From now on, no block is updated in place. There must be no window.
   void leaveSharedMemory();
@@ -89,6 +92,14 @@ public:
   BlockTable blocks;
   Range seen; ///< The addresses that went to blocks or atomics.
   uint64_t slowUpdates = 0;
+  /// An inspection that stops meeting new blocks goes on in a window,
+  /// uncounted.
+  struct Sampling {
+    /// From the last new block to the window.
+    double started = 0, ended = 0;
+    uint64_t updates = 0;
+    uint64_t atLastBlock = 0;
+  } sampling;
 
 private:
   static void *missWindow(ie_target *self, ie_address at, int kind);
@@ -98,6 +109,7 @@ private:
   Block *admit(uintptr_t number);
   void settlePending();
   void queueAround(uintptr_t at);
+  void endSamplingIfSaturated();
   void sendToBlocks(ie_queued *first, ie_queued *last);
   template <class Bits> void sendToBins(ie_queued *first, ie_queued *last);
 

@@ -14,9 +14,8 @@ typedef struct ie_target {
   /* An update of `at`, in the window, goes to `at + shift`: the element itself,
    * or a private copy. */
   ie_view view;
-  /* Free entries that hold the identity, for watched addresses outside the
-   * window. The runtime takes them in batches, so their cache misses overlap.
-   */
+  /* Free entries that hold the identity, for addresses in the range below. The
+   * runtime takes them in batches, so their cache misses overlap. */
   ie_queued *queue, *queueEnd;
   ie_address queueBegin;
   ie_size queueBytes;

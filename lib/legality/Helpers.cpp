@@ -1,0 +1,101 @@
+// RecipeWriter: the functions to copy, and the guards that the copies drop.
+
+#include "frontend/Unit.h"
+#include "legality/RecipeWriter.h"
+#include "legality/Text.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+
+std::optional<Refusal> RecipeWriter::addHelper(const Frame &frame) {
+  const CallExpr &call = *body.helperCalls.at(&frame);
+  const FunctionDecl *pattern =
+      frame.function->getTemplateInstantiationPattern();
+  pattern = pattern ? pattern : frame.function;
+  const FunctionTemplateDecl *generic = pattern->getDescribedFunctionTemplate();
+  const auto definition = tokensOf(unit, generic ? generic->getSourceRange()
+                                                 : pattern->getSourceRange());
+  const auto name = unit.tokens.indexOf(pattern->getLocation());
+  const auto callee =
+      tokensIn(*frame.caller, {call.getCallee()->IgnoreImpCasts()->getExprLoc(),
+                               call.getCallee()->getEndLoc()});
+  if (!definition || !name || !callee || !spelledRange(unit, *definition) ||
+      unit.tokens[*name + 1].isNot(tok::l_paren) ||
+      unit.tokens[callee->last + 1].isNot(tok::l_paren) ||
+      unit.tokens[definition->first - 1].is(tok::string_literal))
+    return refusalAt(unit, Reason::NotEditable, call);
+  const TokenRange code = *tokensOf(unit, *pattern->getBody());
+  if (mentions(unit, code, {"__FUNCTION__"}) ||
+      (mentions(unit, code, {"__func__", "__PRETTY_FUNCTION__"}) &&
+       !mentions(unit, code, {"assert"})))
+    return refusalAt(unit, Reason::NotCopyable, call);
+  if (auto refusal = checkCopyable(unit, *frame.function->getBody(), code))
+    return refusal;
+
+  size_t callName = callee->first;
+  while (callName < callee->last && unit.tokens[callName + 1].isNot(tok::less))
+    ++callName;
+  const Scope::Helper helper = {*definition,
+                                *name,
+                                *name + 1,
+                                callName,
+                                callee->last + 1,
+                                scopes.at(frame.caller),
+                                !generic && !isa<CXXMethodDecl>(pattern) &&
+                                    pattern->getStorageClass() == SC_None};
+  const auto known = llvm::find_if(recipe.scopes, [&](const Scope &scope) {
+    return scope.helper && scope.helper->caller == helper.caller &&
+           scope.helper->callName == callName;
+  });
+  scopes[&frame] = size_t(known - recipe.scopes.begin());
+  if (known == recipe.scopes.end())
+    recipe.scopes.emplace_back().helper = helper;
+  else if (known->helper->name != helper.name)
+    return refusalAt(unit, Reason::InstancesDiffer, call);
+  return std::nullopt;
+}
+
+std::optional<Refusal>
+RecipeWriter::dropPragmas(ArrayRef<Body::Located> pragmas) {
+  for (const Body::Located &pragma : pragmas) {
+    std::optional<TokenRange> tokens =
+        tokensIn(*pragma.frame, pragma.stmt->getBeginLoc());
+    if (!tokens)
+      return refusalAt(unit, Reason::NotEditable, *pragma.stmt);
+    while (unit.tokens[tokens->last].isNot(tok::annot_pragma_openmp_end))
+      ++tokens->last;
+    scopeOf(*pragma.frame).dropped[tokens->first] = *tokens;
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> RecipeWriter::addScopes() {
+  for (const Frame &frame : llvm::drop_begin(body.frames))
+    if (auto refusal = addHelper(frame))
+      return refusal;
+  for (const Body::Located &call : body.lockCalls) {
+    const auto tokens = tokensIn(*call.frame, call.stmt->getSourceRange());
+    const auto lock =
+        tokensIn(*call.frame, cast<CallExpr>(bare(*cast<Expr>(call.stmt)))
+                                  .getArg(0)
+                                  ->getSourceRange());
+    if (!tokens || !lock)
+      return refusalAt(unit, Reason::NotEditable, *call.stmt);
+    scopeOf(*call.frame).locks[tokens->first] = {*tokens, *lock};
+  }
+  for (const Body::Located &declaration : body.atomicRefs) {
+    const auto tokens =
+        tokensIn(*declaration.frame, declaration.stmt->getSourceRange());
+    if (!tokens || spansDirective(unit, *tokens))
+      return refusalAt(unit, Reason::NotEditable, *declaration.stmt);
+    scopeOf(*declaration.frame).dropped[tokens->first] = *tokens;
+  }
+  if (auto refusal = dropPragmas(body.pragmas))
+    return refusal;
+  return dropPragmas(body.simdPragmas);
+}
+
+} // namespace ie
