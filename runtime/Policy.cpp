@@ -207,7 +207,9 @@ void Policy::chooseTrial() {
 bool Policy::deservesTrial(Strategy rival) const {
   const Timing &champion = timingOf(best), &timing = timingOf(rival);
   if (!timing.size()) {
-    if (best == inherited)
+    // Where atomics alone take much of the time, the original is a long shot.
+    if (best == inherited ||
+        (rival == Strategy::Original && champion.seconds() < 3 * originalFloor))
       return credit > champion.seconds();
     return rival != Strategy::Original || champion.size() >= trialLength;
   }
