@@ -85,19 +85,27 @@ void Copier::chooseExtents() {
   if (pragma.shape == Shape::Solo || pragma.holdsBarrier || recipe.lockedRead)
     return;
   for (const WatchEdit &watch : recipe.scopes[0].watches)
-    if (watch.extent && extents[watch.holder].size() < mostExtents &&
-        (watch.extent->form != Anchor::Form::Container ||
-         recipe.invariants.arrays.count(watch.extent->tokens.first)))
+    if (canDeclare(watch) && extents[watch.holder].size() < mostExtents)
       extents[watch.holder].emplace(plain(watch.extent->tokens),
                                     watch.extent->form);
 }
 
+/// Only what the loop cannot change may be declared before it.
+bool Copier::canDeclare(const WatchEdit &watch) const {
+  if (!watch.extent)
+    return false;
+  const bool isFixed =
+      recipe.invariants.arrays.count(watch.extent->tokens.first) ||
+      recipe.invariants.variables.count(plain(watch.extent->tokens));
+  return watch.extent->form == Extent::Form::Array ||
+         (isFixed &&
+          (watch.extent->form == Extent::Form::Vector || pragma.bounds));
+}
+
 bool Copier::isDeclared(const WatchEdit &watch) const {
   const auto arrays = extents.find(watch.holder);
-  return watch.extent && arrays != extents.end() &&
-         arrays->second.count(plain(watch.extent->tokens)) &&
-         (watch.extent->form != Anchor::Form::Container ||
-          recipe.invariants.arrays.count(watch.extent->tokens.first));
+  return canDeclare(watch) && arrays != extents.end() &&
+         arrays->second.count(plain(watch.extent->tokens));
 }
 
 std::string Copier::placed(TokenRange tokens, const std::string &text) const {

@@ -28,13 +28,14 @@ public:
   std::vector<Wrap> helperCopies() const;
 
   /// By target: the arrays to declare.
-  std::map<unsigned, std::map<std::string, Anchor::Form>> extents;
+  std::map<unsigned, std::map<std::string, Extent::Form>> extents;
 
 private:
   std::string helperName(size_t scope) const;
   /// An array whose extent is known is declared once, instead of watched at
   /// each use. That needs a team whose threads can wait for each other.
   void chooseExtents();
+  bool canDeclare(const WatchEdit &watch) const;
   bool isDeclared(const WatchEdit &watch) const;
   std::string placed(TokenRange tokens, const std::string &text) const;
   /// Inner changes come first.

@@ -145,9 +145,31 @@ private:
     return line(formatv("ie_end(&{0});", copier.name("run"))) + line("}");
   }
 
+  std::string trips() const {
+    if (!pragma.bounds)
+      return "0";
+    return formatv("IE_TRIPS(({0}), ({1})){2}",
+                   copier.plain(pragma.bounds->first),
+                   copier.plain(pragma.bounds->bound),
+                   pragma.bounds->includesBound ? " + 1" : "");
+  }
+
+  std::string declaration(unsigned target, StringRef array,
+                          Extent::Form form) const {
+    const std::string start =
+        formatv("{0}, {1}, {2}", copier.name("lane"), target, array);
+    if (form == Extent::Form::Counted)
+      return formatv("IE_DECLARE_ELEMENTS({0}, ({1}), {2});", start,
+                     copier.plain(pragma.bounds->first), trips());
+    return formatv(
+        form == Extent::Form::Vector
+            ? "ie_declareExtent({0}.data(), {1}.size() * sizeof {1}[0]);"
+            : "ie_declareExtent({0}, sizeof {1});",
+        start, array);
+  }
+
   std::string arguments() const {
-    std::string valid = "ie_isCallPathValid(" + funcID + ")", trips = "0",
-                key = "0";
+    std::string valid = "ie_isCallPathValid(" + funcID + ")", key = "0";
     for (const auto &[array, length] : pragma.reducedArrays)
       valid += length
                    ? formatv(" | ie_overflows((ie_size)({0}) * sizeof {1}[0])",
@@ -155,11 +177,6 @@ private:
                          .str()
                    : formatv(" | ie_overflows(sizeof {0})", copier.plain(array))
                          .str();
-    if (pragma.bounds)
-      trips = formatv("IE_TRIPS(({0}), ({1})){2}",
-                      copier.plain(pragma.bounds->first),
-                      copier.plain(pragma.bounds->bound),
-                      pragma.bounds->includesBound ? " + 1" : "");
     for (const Anchor &array : recipe.indexArrays)
       key = formatv("ie_mix({0}, {1})", key, addressOf(array));
     // With locked reads, a plan cannot follow its target to another address.
@@ -168,7 +185,7 @@ private:
         key = formatv("ie_mix({0}, {1})", key, addressOf(*target.base));
     return formatv("&{0}, &{1}, {2},\n{3}    ie_patternOf({4}, {5})",
                    copier.name("run"), copier.name("site"), valid, indent,
-                   trips, key);
+                   trips(), key);
   }
 
   std::string openLane(bool withGathers) const {
@@ -177,12 +194,7 @@ private:
                      copier.name("lane"), copier.name("run")));
     for (const auto &[target, arrays] : copier.extents)
       for (const auto &[array, form] : arrays)
-        text +=
-            line(formatv(form == Anchor::Form::Container
-                             ? "ie_declareExtent({0}, {1}, {2}.data(), "
-                               "{2}.size() * sizeof {2}[0]);"
-                             : "ie_declareExtent({0}, {1}, {2}, sizeof {2});",
-                         copier.name("lane"), target, array));
+        text += line(declaration(target, array, form));
     for (const auto &[number, target] : llvm::enumerate(recipe.targets))
       text +=
           line(formatv("IE_TARGET({0}, {1}, {2}, {3});",

@@ -38,7 +38,7 @@ const Expr *subscriptedVector(const Stmt &stmt) {
 
 } // namespace
 
-std::optional<Anchor> findExtent(const Expr &lvalue, const Sharing &sharing,
+std::optional<Extent> findExtent(const Expr &lvalue, const Sharing &sharing,
                                  const Unit &unit) {
   const Expr *whole = &spelled(lvalue);
   for (const Expr *outer = whole; outer;) {
@@ -57,13 +57,21 @@ std::optional<Anchor> findExtent(const Expr &lvalue, const Sharing &sharing,
   }
   const Expr *vector = subscriptedVector(*whole);
   const VarDecl *array = variableNamedBy(whole);
-  const auto tokens =
-      tokensOf(unit, (vector ? vector : whole)->getSourceRange());
-  if (tokens && vector)
-    return Anchor{*tokens, Anchor::Form::Container};
-  if (tokens && array && array->getType()->isConstantArrayType() &&
+  const auto extent = [&](const Expr &expr, Extent::Form form) {
+    const auto tokens = tokensOf(unit, expr.getSourceRange());
+    return tokens ? std::optional(Extent{*tokens, form}) : std::nullopt;
+  };
+  if (vector)
+    return extent(*vector, Extent::Form::Vector);
+  if (array && array->getType()->isConstantArrayType() &&
       sharing.isSetBefore(*array) && !sharing.isPrivate(*array))
-    return Anchor{*tokens, Anchor::Form::Pointer};
+    return extent(*whole, Extent::Form::Array);
+  const auto *element = dyn_cast<ArraySubscriptExpr>(whole);
+  if (element &&
+      llvm::is_contained(sharing.counters,
+                         variableNamedBy(&spelled(*element->getIdx()))) &&
+      isNameBeforeLoop(spelled(*element->getBase()), sharing))
+    return extent(spelled(*element->getBase()), Extent::Form::Counted);
   return std::nullopt;
 }
 

@@ -10,8 +10,8 @@ namespace ie {
 Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
                           const Body &body, EffectAnalysis &effects);
 
-/// The `std::vector` or the declared array that holds all of `lvalue`.
-std::optional<Anchor> findExtent(const clang::Expr &lvalue,
+/// One that holds all of `lvalue`.
+std::optional<Extent> findExtent(const clang::Expr &lvalue,
                                  const Sharing &sharing, const Unit &unit);
 
 } // namespace ie

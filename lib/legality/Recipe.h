@@ -88,6 +88,17 @@ struct UpdateEdit {
   std::optional<Row> row;
 };
 
+/// An array whose part that the loop may use is known before the loop.
+struct Extent {
+  enum class Form {
+    Vector,
+    Array,   ///< Declared with its size.
+    Counted, ///< A pointer, subscripted by the parallel loop's counter.
+  };
+  TokenRange tokens;
+  Form form;
+};
+
 /// A plain access that a target or a source must hear of.
 struct WatchEdit {
   enum class Form {
@@ -103,8 +114,7 @@ struct WatchEdit {
   TokenRange body;
   bool isSource;
   unsigned holder;
-  /// The vector or declared array that the object lies in, if there is one.
-  std::optional<Anchor> extent = {};
+  std::optional<Extent> extent = {}; ///< That the object lies in.
 
   auto key() const {
     return std::tie(tokens.first, tokens.last, form, name, isSource, holder);

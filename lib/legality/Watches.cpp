@@ -117,7 +117,8 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
         // Where instances disagree on the extent, there is none.
         std::set<WatchEdit> &watches = scopeOf(*access.frame).watches;
         if (auto known = watches.extract(*watch);
-            known && !known.value().extent)
+            known && !(known.value().extent && watch->extent &&
+                       known.value().extent->form == watch->extent->form))
           watch->extent.reset();
         watches.insert(*watch);
         if (isLocked) {

@@ -78,7 +78,7 @@ void Source::finish() {
 void Source::anchor(uintptr_t at, size_t bytes) {
   isAnchored = true;
   origin = at - Tape::firstElement * bytes;
-  view.shift = -origin;
+  view.begin = origin;
   sizeBits = unsigned(__builtin_ctzl(bytes));
   plan->elementBytes = bytes;
 }
@@ -89,7 +89,8 @@ Range Source::bytesOf(Range elements) const {
 }
 
 void Source::setWindow(Range elements) {
-  view.begin = bytesOf(elements).begin;
+  view.image = elements.begin << sizeBits;
+  view.begin = origin + view.image;
   view.bytes = elements.size() << sizeBits;
 }
 

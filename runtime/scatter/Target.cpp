@@ -52,9 +52,8 @@ void Target::queueAround(uintptr_t at) {
 }
 
 void Target::useInPlace(Range range) {
-  view.begin = range.begin;
+  view.begin = view.image = range.begin;
   view.bytes = range.size();
-  view.shift = 0;
 }
 
 bool Target::useCopy(Range range) {
@@ -74,7 +73,7 @@ bool Target::useCopy(Range range) {
   copyStorage =
       copy.data() + (range.begin + skew - addressOf(copy.data())) % blockBytes;
   useInPlace(range);
-  view.shift = addressOf(copyStorage) - range.begin;
+  view.image = addressOf(copyStorage);
   watchAlso(range);
   return true;
 }
@@ -82,7 +81,7 @@ bool Target::useCopy(Range range) {
 void Target::warmWindow() const {
   for (size_t at = 0; view.bytes <= coreCacheBytes() && at < view.bytes;
        at += cacheLine)
-    __builtin_prefetch(memoryAt(view.begin + view.shift + at), 1, 2);
+    __builtin_prefetch(memoryAt(view.image + at), 1, 2);
 }
 
 bool Target::useBins(Range range, uint64_t updates) {

@@ -18,8 +18,8 @@ typedef struct ie_cursor {
 } ie_cursor;
 
 typedef struct ie_source {
-  /* Elements in the window have a fresh copy, and `(at + shift) / size` is the
-   * number of the one at `at`. */
+  /* Elements in the window have a fresh copy. `image` is the number of the
+   * first one, times its size. */
   ie_view view;
   ie_cursor *cursors; /* One for each segment; null if there is no stream. */
   /* Otherwise: the next load is of element `*tape`, held at `copy[*slots]`,
@@ -42,8 +42,9 @@ IE_API const ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
 
 IE_INLINE const void *ie_fetch(ie_source *source, const void *at,
                                ie_size bytes) {
-  const ie_size element = ((ie_address)at + source->view.shift) / bytes;
-  if ((ie_address)at - source->view.begin < source->view.bytes) {
+  const ie_size place = (ie_address)at - source->view.begin;
+  const ie_size element = (source->view.image + place) / bytes;
+  if (place < source->view.bytes) {
     if (source->cursors) {
       ie_cursor *cursor = source->cursors + (element >> IE_SEGMENT_BITS);
       const char *entry = cursor->entry;

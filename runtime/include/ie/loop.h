@@ -69,7 +69,7 @@ typedef struct ie_view {
   /* The window: accesses to [begin, begin + bytes) need no call. */
   ie_address begin;
   ie_size bytes;
-  ie_address shift;
+  ie_address image; /* What `begin` maps to. */
   /* The runtime holds a deferred update or a copy of these addresses, so it
    * must hear of a plain use first. `watchBegin` is a multiple of 64. */
   ie_address watchBegin;

@@ -11,8 +11,8 @@ typedef struct ie_queued {
 } ie_queued;
 
 typedef struct ie_target {
-  /* An update of `at`, in the window, goes to `at + shift`: the element itself,
-   * or a private copy. */
+  /* An update of `begin + i`, in the window, goes to `image + i`: the element
+   * itself, or a private copy. */
   ie_view view;
   /* Free entries that hold the identity, for addresses in the range below. The
    * runtime takes them in batches, so their cache misses overlap. */
@@ -29,6 +29,13 @@ typedef struct ie_target {
 enum { IE_MOST_EXTENTS = 8 };
 IE_API void ie_declareExtent(ie_lane *, unsigned target,
                              const volatile void *array, ie_size bytes);
+
+/* The same for `array[first]` up to `array[first + count]`. */
+#define IE_DECLARE_ELEMENTS(lane, target, array, first, count)                 \
+  ie_declareExtent(                                                            \
+      lane, target,                                                            \
+      (const void *)((ie_address)array + (ie_size)first * sizeof *array),      \
+      (ie_size)ie_patternOf(count, 0).trips * sizeof *array)
 
 /* `base` lets a plan follow an array that moved, and may be null. So may
  * `lane`. */
@@ -117,9 +124,10 @@ template <> struct ie_wrapping<long long> {
 
 IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
   ie_target *const master = (ie_target *)target->view.master;
+  const ie_size offset = at - target->view.begin;
   void *slot;
-  if (__builtin_expect(at - target->view.begin < target->view.bytes, 1))
-    return (void *)(at + target->view.shift);
+  if (__builtin_expect(offset < target->view.bytes, 1))
+    return (void *)(target->view.image + offset);
   if (at - master->queueBegin < master->queueBytes &&
       master->queue != master->queueEnd) {
     ie_queued *const entry = master->queue++;
@@ -140,7 +148,7 @@ typedef struct ie_row {
 IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
                           int kind) {
   const ie_size offset = at - target->view.begin;
-  ie_row row = {target->view.shift, 1};
+  ie_row row = {target->view.image - target->view.begin, 1};
   if (__builtin_expect(offset >= target->view.bytes ||
                            bytes > target->view.bytes - offset,
                        0)) {
