@@ -53,18 +53,27 @@ private:
 };
 
 /// An intrinsic with no body is an unknown function to the analysis.
-class IntrinsicsSkipper : public ASTConsumer {
+class BodySkipper : public ASTConsumer {
+public:
+  explicit BodySkipper(bool skipsSystem) : skipsSystem(skipsSystem) {}
+
+private:
   bool shouldSkipFunctionBody(Decl *function) override {
-    return isInGccIntrinsics(function->getASTContext().getSourceManager(),
-                             function->getLocation());
+    const SourceManager &sources = function->getASTContext().getSourceManager();
+    return isInGccIntrinsics(sources, function->getLocation()) ||
+           (skipsSystem && sources.isInSystemHeader(
+                               sources.getExpansionLoc(function->getEndLoc())));
   }
+
+  const bool skipsSystem;
 };
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(bool sameCompiler, bool isExpanded,
+  ParseAction(bool sameCompiler, bool isExpanded, bool skipsSystem,
               llvm::function_ref<void(const Unit &)> use)
-      : sameCompiler(sameCompiler), isExpanded(isExpanded), use(use) {}
+      : sameCompiler(sameCompiler), isExpanded(isExpanded),
+        skipsSystem(skipsSystem), use(use) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
@@ -72,8 +81,8 @@ private:
     compiler.getPreprocessor().setTokenWatcher(
         [this](const Token &token) { tokens.append(token); });
     conditionals.watch(compiler.getPreprocessor(), sameCompiler);
-    compiler.getFrontendOpts().SkipFunctionBodies = isExpanded;
-    return std::make_unique<IntrinsicsSkipper>();
+    compiler.getFrontendOpts().SkipFunctionBodies = isExpanded || skipsSystem;
+    return std::make_unique<BodySkipper>(skipsSystem);
   }
 
   void EndSourceFileAction() override {
@@ -82,7 +91,7 @@ private:
          conditionals, !compiler.getCodeGenOpts().RelaxedAliasing});
   }
 
-  const bool sameCompiler, isExpanded;
+  const bool sameCompiler, isExpanded, skipsSystem;
   const llvm::function_ref<void(const Unit &)> use;
   TokenLog tokens;
   Conditionals conditionals;
@@ -123,6 +132,7 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
   llvm::append_range(arguments, optionsForClang(command));
   arguments.push_back(command.file);
 
+  // Edited text is parsed only to be verified, which needs no library body.
   ErrorLog log;
   bool used = false;
   const auto useIfRight = [&](const Unit &unit) {
@@ -136,7 +146,7 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
   tooling::ToolInvocation invocation(
       arguments,
       std::make_unique<ParseAction>(command.sameCompiler, !macros.empty(),
-                                    useIfRight),
+                                    !overlay.empty(), useIfRight),
       files.get());
   invocation.setDiagnosticConsumer(&log);
   invocation.run();

@@ -13,7 +13,7 @@ namespace ie {
 namespace {
 
 /// Further loads stay plain: each source costs a tape, and a check per access.
-constexpr size_t mostSources = 8, mostIndexArrays = 4;
+constexpr size_t mostSources = 4, mostIndexArrays = 4;
 
 } // namespace
 

@@ -13,6 +13,9 @@ namespace ie {
 namespace {
 
 constexpr size_t mostTokens = 200000;
+/// With more, the few that get a source could not repay compiling a second
+/// copy.
+constexpr size_t mostGathers = 12;
 constexpr unsigned deepestNesting = 500, mostHelperRounds = 8;
 
 std::optional<Refusal> checkSize(const Unit &unit, const Stmt &loop) {
@@ -210,6 +213,8 @@ private:
     if (auto refusal =
             scatters ? checkScatter(unit, body, isTrusted) : std::nullopt)
       return refusal;
+    if (!scatters && body.gathers.size() > mostGathers)
+      return refusalAt(unit, Reason::TooLarge, *body.gathers[mostGathers]);
     if (body.neededSimd)
       return refusalAt(unit, Reason::UnsupportedClause, *body.neededSimd);
     if (body.cancels)

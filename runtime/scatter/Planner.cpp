@@ -4,9 +4,6 @@
 namespace ie {
 namespace {
 
-/// A wider gap than this separates two arrays, as far as a window cares.
-constexpr size_t widestGap = size_t(4) << 20;
-
 /// Keeps the best of consecutive runs of blocks.
 struct BestRun {
   Range best, current;
@@ -91,7 +88,9 @@ uint64_t uncountedUpdates(const Target::Sampling &sampling) {
     return 0;
   // Counting an update costs up to four atomics, and making one half of one.
   const double counted =
-      (sampling.ended - sampling.started) / double(sampling.updates);
+      sampling.updates
+          ? (sampling.ended - sampling.started) / double(sampling.updates)
+          : 0;
   const double uncounted =
       std::max(counted - 4 * atomicSeconds(), atomicSeconds() / 2);
   return uint64_t((now() - sampling.ended) / uncounted);
@@ -116,8 +115,9 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
     plan.owned = owned.best.within(target.seen);
     plan.ownedUpdates = owned.bestUpdates;
     if (const uint64_t more = uncountedUpdates(target.sampling)) {
-      plan.ownedUpdates += uint64_t(double(more) * double(plan.ownedUpdates) /
-                                    double(plan.updates));
+      if (target.sampling.updates || threads == 1)
+        plan.ownedUpdates += uint64_t(double(more) * double(plan.ownedUpdates) /
+                                      double(plan.updates));
       plan.denseUpdates += more;
       plan.updates += more;
     }

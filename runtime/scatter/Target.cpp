@@ -243,11 +243,23 @@ void *Target::slotInBlock(Range range) {
   seen = seen.joined(range);
   if (block)
     block->updates += updates;
-  if (scatterer->runsAlone())
+  if (scatterer->runsAlone()) {
+    inspectOnlyOutsideHull();
     return memoryAt(range.begin);
+  }
   if (!block || !block->storage)
     return nullptr;
   return block->storage + range.begin % blockBytes;
+}
+
+/// Threads that inspect in turn should be quick, and need little but the hull.
+void Target::inspectOnlyOutsideHull() {
+  if (!scatterer->isInspecting() || view.watchBytes ||
+      seen.size() > widestGap || overlapsExtent(seen))
+    return;
+  useInPlace(seen);
+  if (sampling.ended == 0)
+    sampling.ended = now();
 }
 
 Block *Target::admit(uintptr_t number) {

@@ -97,7 +97,7 @@ public:
   struct Sampling {
     /// From the last new block to the window.
     double started = 0, ended = 0;
-    uint64_t updates = 0;
+    uint64_t updates = 0; ///< 0 if there was no time to sample.
     uint64_t atLastBlock = 0;
   } sampling;
 
@@ -110,6 +110,7 @@ private:
   void settlePending();
   void queueAround(uintptr_t at);
   void endSamplingIfSaturated();
+  void inspectOnlyOutsideHull();
   void sendToBlocks(ie_queued *first, ie_queued *last);
   template <class Bits> void sendToBins(ie_queued *first, ie_queued *last);
 

@@ -6,6 +6,9 @@
 
 namespace ie {
 
+/// A wider gap than this separates two arrays, as far as a window cares.
+constexpr size_t widestGap = size_t(4) << 20;
+
 /// Ranges are as they were when the array began at `base`.
 struct TargetPlan {
   int kind = -1; ///< Negative if no thread updated the target.
