@@ -119,6 +119,7 @@ public:
   /// Replaces the contents with `wanted` new objects.
   [[nodiscard]] bool create(size_t wanted) {
     clear();
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     const size_t lines = wanted * sizeof(T) / cacheLine + 1;
     items = static_cast<T *>(aligned_alloc(cacheLine, lines * cacheLine));
     for (; items && count < wanted; ++count)
