@@ -5,6 +5,7 @@
 #include "summary/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <numeric>
 
@@ -33,8 +34,9 @@ void tell(const Progress &progress, const Command &command) {
 }
 
 Expected<Summary> summariseIfPresent(const Command &command) {
-  SmallString<256> path(command.file);
-  sys::fs::make_absolute(command.directory, path);
+  SmallString<256> path(
+      sys::path::is_absolute(command.file) ? "" : command.directory);
+  sys::path::append(path, command.file);
   if (const std::error_code error =
           sys::fs::access(path, sys::fs::AccessMode::Exist))
     return createStringError(error.message() +
