@@ -8,6 +8,7 @@ target_include_directories(ieWrapper PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ieWrapper SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 
 add_library(ieRewriter STATIC ${sources})
+target_include_directories(ieRewriter PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_definitions(ieRewriter PRIVATE
   IE_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 find_library(IE_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR}

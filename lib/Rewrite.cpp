@@ -106,8 +106,8 @@ private:
     ForeignEffects foreign(program);
     EffectAnalysis effects(unit, foreign.seenFrom(unit));
     for (const Loop &loop : loops) {
-      Verdict &verdict = verdicts.emplace_back(
-          judge(unit, loop, effects, origins.areDisjoint()));
+      Verdict &verdict =
+          verdicts.emplace_back(judge(loop, effects, origins.areDisjoint()));
       const Position position = presumedPosition(unit, pragmaOf(loop));
       const std::string file = fileAt(unit, pragmaOf(loop));
       const auto isInFrozenFile = [&](const Scope &scope) {
@@ -242,7 +242,7 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
         const std::vector<Loop> loops = findLoops(unit);
         std::vector<const Loop *> kernels;
         for (const Loop &loop : loops)
-          if (!judge(unit, loop, atBest, origins.areDisjoint()).refusal)
+          if (!judge(loop, atBest, origins.areDisjoint()).refusal)
             kernels.push_back(&loop);
         EffectAnalysis alone(unit,
                              [](const FunctionDecl &) { return nullptr; });

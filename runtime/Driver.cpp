@@ -229,12 +229,17 @@ void Driver::recordGather(Outcome outcome) {
   }
   const bool wasResting = plan->gather.isResting();
   plan->gather.record(execution.gather, outcome);
-  if (plan->gather.isResting() ? !wasResting
-                               : plan->gather.motive() == Motive::Fastest &&
-                                     plan->gather.isSettled())
+  const Policy &policy = plan->gather;
+  const bool hasChosen =
+      policy.isSettled() &&
+      (policy.motive() == Motive::Fastest ||
+       (policy.motive() == Motive::Forced && step == Step::Execute));
+  if (policy.isResting() ? !wasResting : hasChosen)
     for (SourcePlan &source : plan->sources)
-      source.releaseAllBut(plan->gather.choice());
-  if (plan->gather.isResting())
+      source.releaseAllBut(policy.choice());
+  if (hasChosen && policy.choice() == Strategy::Stream)
+    plan->gather.notePlanIsSpent();
+  if (policy.isResting())
     plan->isCyclic = false;
 }
 

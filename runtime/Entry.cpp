@@ -62,10 +62,14 @@ bool mayRunExecutor(const ie_site &loop, bool isSolo) {
   }
 }
 
+void warnOfUnordered(const char *file, unsigned line, const char *cause) {
+  std::fprintf(stderr, "ie: warning: %s:%u: updates stay unordered: %s\n", file,
+               line, cause);
+}
+
 void nameAsUnordered(Site &site, const char *cause) {
   if (!site.isNamedUnordered.exchange(true))
-    std::fprintf(stderr, "ie: warning: %s:%u: updates stay unordered: %s\n",
-                 site.file, site.line, cause);
+    warnOfUnordered(site.file, site.line, cause);
 }
 
 /// True if the execution takes the serial order. Otherwise says why not.
@@ -122,6 +126,12 @@ void decide(ie_run &run, Site &site, Driver &driver, const ie_site &loop,
 
 Site *start(ie_run &run, const ie_site &loop, int thread) {
   Site *site = siteOf(loop);
+  // Without a site there is nowhere to note each loop, so only the first is
+  // named.
+  static std::atomic<bool> hasWarned;
+  if (!site && loop.targets && settings().deterministic &&
+      !hasWarned.exchange(true))
+    warnOfUnordered(loop.file, loop.line, "there is no memory");
   run = {site, nullptr, 0,
          site && thread == 0 && settings().statistics ? Counts : 0, 0};
   return site;

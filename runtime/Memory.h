@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -44,6 +45,19 @@ template <class T = char> T *memoryAt(uintptr_t address) {
 }
 inline uintptr_t addressOf(const volatile void *memory) {
   return reinterpret_cast<uintptr_t>(memory);
+}
+
+/// Fetches `range` in sequence, before random accesses wait for each line in
+/// turn.
+inline void warm(Range range) {
+  for (uintptr_t at = range.begin; at < range.end; at += cacheLine)
+    __builtin_prefetch(memoryAt(at), 0, 2);
+}
+
+template <class T> T unaligned(const void *memory) {
+  T value;
+  std::memcpy(&value, memory, sizeof value);
+  return value;
 }
 
 /// Calls `visit` with a value of the unsigned type that has `bytes` bytes.

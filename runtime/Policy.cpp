@@ -1,5 +1,6 @@
 #include "Policy.h"
 #include <algorithm>
+#include <utility>
 
 namespace ie {
 namespace {
@@ -16,6 +17,8 @@ constexpr double clearWin = 0.8, clearLoss = 1.25;
 constexpr double briefSeconds = 500e-6;
 /// A gather that is over this soon runs from the cache.
 constexpr double smallestGatherSeconds = 200e-6;
+/// Beside a gather executor this fast, a rival with a dear plan is a long shot.
+constexpr double decisiveWin = 0.67;
 constexpr unsigned trialLength = 3, trialSpacing = 16;
 
 } // namespace
@@ -139,9 +142,14 @@ void Policy::afterProbe(const Outcome &outcome) {
 void Policy::afterInspection(const Outcome &outcome) {
   shortlist = outcome.shortlist;
   originalFloor = outcome.originalFloor;
+  inspectionSeconds = outcome.seconds;
+  const bool isForTrial =
+      std::exchange(isPlanSpent, false) && running != best && staleInARow == 0;
   if (shortlist.empty())
     return rules.isEager ? void() : backOff(Motive::NothingToGain);
   phase = Step::Execute;
+  if (isForTrial && shortlist.contains(running) && shortlist.contains(best))
+    return;
   if (rules.forced != Strategy::Original)
     best = rules.forced;
   else if (shortlist.contains(inherited) && best == Strategy::Original)
@@ -190,10 +198,17 @@ void Policy::chooseTrial() {
   Shortlist rivals = shortlist;
   if (rules.mayRunOriginal && champion.seconds() > originalFloor)
     rivals.add(Strategy::Original);
+  // Credit is saved for the rival that has waited longest, however dear it is.
+  uint64_t longestAgo = executions;
+  for (const Strategy rival : rivals)
+    longestAgo = std::min(longestAgo, timingOf(rival).lastRun);
   for (const Strategy rival : rivals) {
-    if (rival != best && deservesTrial(rival)) {
+    if (rival != best &&
+        deservesTrial(rival, timingOf(rival).lastRun == longestAgo)) {
       running = rival;
-      credit -= timingOf(rival).setupSeconds;
+      credit -= timingOf(rival).setupSeconds + replanningSeconds(rival);
+      if (replanningSeconds(rival) > 0)
+        phase = Step::Inspect;
       if (!isUnconfirmed(rival))
         timingOf(rival).forget();
       return;
@@ -204,9 +219,15 @@ void Policy::chooseTrial() {
     strikes = 0;
 }
 
-bool Policy::deservesTrial(Strategy rival) const {
+bool Policy::deservesTrial(Strategy rival, bool isNext) const {
   const Timing &champion = timingOf(best), &timing = timingOf(rival);
+  if (const double replanning = replanningSeconds(rival);
+      replanning > 0 && credit < replanning)
+    return false;
   if (!timing.size()) {
+    if (rules.probesFirst && champion.setupSeconds > champion.seconds() &&
+        champion.seconds() < decisiveWin * originalSeconds())
+      return credit > champion.setupSeconds;
     // Where atomics alone take much of the time, the original is a long shot.
     if (best == inherited ||
         (rival == Strategy::Original && champion.seconds() < 3 * originalFloor))
@@ -223,7 +244,13 @@ bool Policy::deservesTrial(Strategy rival) const {
     return false;
   return isUnconfirmed(rival)
              ? confirmationShare * double(waited) * champion.seconds() >= loss
-             : credit >= trialLength * loss;
+             : isNext && credit >= trialLength * loss;
+}
+
+double Policy::replanningSeconds(Strategy rival) const {
+  return isPlanSpent && rival != Strategy::Original
+             ? inspectionSeconds + timingOf(best).setupSeconds
+             : 0;
 }
 
 /// One interrupted timing of the original must not keep a slower executor.

@@ -83,6 +83,9 @@ public:
   /// Notes a run of the original that was not the policy's decision.
   void observeOriginal(double seconds);
 
+  /// The plan now serves only the choice: a rival needs a new inspection.
+  void notePlanIsSpent() { isPlanSpent = true; }
+
   Motive motive() const { return why; }
   Strategy choice() const;
   /// The original runs for now, and no plan is needed.
@@ -120,8 +123,9 @@ private:
   void afterStale();
   void judgeTrial();
   void chooseTrial();
-  bool deservesTrial(Strategy rival) const;
+  bool deservesTrial(Strategy rival, bool isNext) const;
   bool isUnconfirmed(Strategy rival) const;
+  double replanningSeconds(Strategy rival) const;
   void backOff(Motive motive);
 
   Rules rules;
@@ -133,7 +137,8 @@ private:
   Strategy inherited = Strategy::Original;
   uint64_t executions = 0, rest = 0;
   unsigned strikes = 0, probes = 0, staleInARow = 0;
-  double originalFloor = 0, secondsAtRest = 0;
+  bool isPlanSpent = false;
+  double originalFloor = 0, secondsAtRest = 0, inspectionSeconds = 0;
   double credit = 0; ///< Seconds that trials may still lose.
   double gain = 0;   ///< Seconds won on the original since the last rest.
 };

@@ -3,6 +3,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
+#include <ie/scatter.h>
 
 using namespace clang;
 using llvm::formatv;
@@ -81,11 +82,11 @@ std::string Copier::plain(TokenRange tokens) const {
 }
 
 void Copier::chooseExtents() {
-  constexpr size_t mostExtents = 8; // IE_MOST_EXTENTS
+
   if (pragma.shape == Shape::Solo || pragma.holdsBarrier || recipe.lockedRead)
     return;
   for (const WatchEdit &watch : recipe.scopes[0].watches)
-    if (canDeclare(watch) && extents[watch.holder].size() < mostExtents)
+    if (canDeclare(watch) && extents[watch.holder].size() < IE_MOST_EXTENTS)
       extents[watch.holder].emplace(plain(watch.extent->tokens),
                                     watch.extent->form);
 }
@@ -232,17 +233,29 @@ void Copier::changeWatches(Copy &copy, const Scope &scope,
   }
 }
 
+std::string Copier::macroFor(const UpdateEdit &update) const {
+  const std::string target = targetName(update.target);
+  if (update.isComplex)
+    return formatv("IE_UPDATE_COMPLEX({0}, ", target);
+  if (update.row)
+    return formatv("IE_UPDATE_ROW({0}, {1}, ", target, name("row"));
+  if (update.followers && !recipe.lockedRead)
+    return formatv("IE_UPDATE_LEADING({0}, {1}, {2}, ", target,
+                   update.followers->lowest, update.followers->highest);
+  if (update.fromLeader && !recipe.lockedRead)
+    return formatv("IE_UPDATE_FOLLOWING({0}, {1}, ", target,
+                   *update.fromLeader);
+  return formatv("IE_UPDATE({0}, ", target);
+}
+
 void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
   const std::string target = targetName(update.target), row = name("row");
-  const std::string macro = update.isComplex ? "IE_UPDATE_COMPLEX("
-                            : update.row     ? "IE_UPDATE_ROW("
-                                             : "IE_UPDATE(";
   const bool isSequence = update.terms.size() > 1;
   std::vector<Copy::Piece> pieces = {isSequence ? "do { " : ""};
   for (const auto &[op, operand] : update.terms)
     pieces.insert(pieces.end(),
-                  {macro + target + ", " + (update.row ? row + ", " : "") +
-                       nameOf(op).str() + (update.isPointer ? ", (*(" : ", ("),
+                  {macroFor(update) + nameOf(op).str() +
+                       (update.isPointer ? ", (*(" : ", ("),
                    update.element, update.isPointer ? ")), (" : "), (",
                    operand ? Copy::Piece(*operand) : "1",
                    isSequence ? ")); " : "))"});

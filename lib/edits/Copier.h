@@ -44,6 +44,8 @@ private:
   std::string targetList(llvm::StringRef prefix) const;
   void changeCalls(Copy &copy, size_t caller) const;
   void changeWatches(Copy &copy, const Scope &scope, bool withGathers) const;
+  /// The call up to its operator.
+  std::string macroFor(const UpdateEdit &update) const;
   void changeUpdate(Copy &copy, const UpdateEdit &update) const;
 
   const Unit &unit;

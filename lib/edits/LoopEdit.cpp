@@ -79,6 +79,18 @@ private:
                : "__builtin_addressof(" + text + ")";
   }
 
+  /// Spelled as the copy spells it, so that compilers see one value.
+  std::string baseOf(const Recipe::Target &target) const {
+    if (!target.base)
+      return "(void *)0";
+    const auto &hoisted = recipe.invariants.arrays;
+    const auto array = hoisted.find(target.base->tokens.first);
+    return array != hoisted.end() &&
+                   array->second.tokens.last == target.base->tokens.last
+               ? copier.hoistedName(array->second)
+               : addressOf(*target.base);
+  }
+
   bool isDynamic() const {
     return pragma.schedule >= Pragma::Schedule::Dynamic;
   }
@@ -192,24 +204,23 @@ private:
     std::string text =
         line(formatv("struct ie_lane *const {0} = ie_openLane(&{1});",
                      copier.name("lane"), copier.name("run")));
-    for (const auto &[target, arrays] : copier.extents)
-      for (const auto &[array, form] : arrays)
-        text += line(declaration(target, array, form));
-    for (const auto &[number, target] : llvm::enumerate(recipe.targets))
-      text +=
-          line(formatv("IE_TARGET({0}, {1}, {2}, {3});",
-                       copier.targetName(number), copier.name("lane"), number,
-                       target.base ? addressOf(*target.base) : "(void *)0"));
-    for (size_t number = 0; withGathers && number < recipe.sources.size();
-         ++number)
-      text += line(formatv("IE_SOURCE({0}, {1}, {2}, {3});",
-                           copier.sourceName(number), copier.name("lane"),
-                           number, int(recipe.sources[number].mayCopy)));
     std::set<std::string> declared;
     for (const auto &[first, array] : recipe.invariants.arrays)
       if (declared.insert(copier.hoistedName(array)).second)
         text += line(formatv("IE_HOISTED {0} = {1};", copier.hoistedName(array),
                              addressOf(array)));
+    for (const auto &[target, arrays] : copier.extents)
+      for (const auto &[array, form] : arrays)
+        text += line(declaration(target, array, form));
+    for (const auto &[number, target] : llvm::enumerate(recipe.targets))
+      text += line(formatv("IE_TARGET({0}, {1}, {2}, {3});",
+                           copier.targetName(number), copier.name("lane"),
+                           number, baseOf(target)));
+    for (size_t number = 0; withGathers && number < recipe.sources.size();
+         ++number)
+      text += line(formatv("IE_SOURCE({0}, {1}, {2}, {3});",
+                           copier.sourceName(number), copier.name("lane"),
+                           number, int(recipe.sources[number].mayCopy)));
     return text;
   }
 

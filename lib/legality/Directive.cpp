@@ -123,10 +123,8 @@ private:
   std::optional<TokenRange> pureTokens(const Expr *expr) {
     if (!expr || !isPure(*expr, {loop.function, {}}, effects))
       return std::nullopt;
-    bool isSet = true;
-    forEachDescendant(*expr, [&](const Stmt &stmt) {
-      const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(&stmt));
-      isSet &= !variable || sharing.isSetBefore(*variable);
+    const bool isSet = !uses(*expr, [&](const VarDecl &variable) {
+      return !sharing.isSetBefore(variable);
     });
     return isSet ? tokensOf(unit, expr->getSourceRange()) : std::nullopt;
   }

@@ -86,6 +86,12 @@ struct UpdateEdit {
     TokenRange loop, init, condition, counter, bound;
   };
   std::optional<Row> row;
+  /// Updates at fixed distances share a check. Distances are in elements.
+  struct Reach {
+    int64_t lowest = 0, highest = 0;
+  };
+  std::optional<Reach> followers = {};
+  std::optional<int64_t> fromLeader = {};
 };
 
 /// An array whose part that the loop may use is known before the loop.

@@ -170,6 +170,7 @@ std::optional<Refusal> RecipeWriter::addScatter() {
       return refusal;
   if (auto refusal = watchAccesses())
     return refusal;
+  findNeighbours();
 
   for (const Body::Section &section : body.sections)
     recipe.lacksPreview |= !addPreview(section);

@@ -42,6 +42,7 @@ private:
   std::optional<Refusal> watchAccesses();
   std::optional<UpdateEdit::Row>
   rowOf(const Body::GuardedUpdate &guarded) const;
+  void findNeighbours();
   std::optional<WatchEdit> watchOf(const Access &access) const;
   bool watchWrites(const Access &source, unsigned number,
                    std::set<WatchEdit> &watches) const;

@@ -1,4 +1,4 @@
-// RecipeWriter: inner loops that update adjacent elements, and check once.
+// RecipeWriter: updates of nearby elements, which can share one check.
 
 #include "effects/Library.h"
 #include "frontend/Unit.h"
@@ -26,7 +26,75 @@ std::pair<const Expr *, const Expr *> asSubscript(const Expr &element) {
   return {};
 }
 
+/// An element as `base[variable + constant]`. `variable` may be null.
+struct Subscript {
+  const Expr *base, *variable;
+  int64_t constant;
+};
+
+std::optional<Subscript> splitSubscript(const Expr &element,
+                                        const ASTContext &ast) {
+  const auto constantOf = [&](const Expr &expr) -> std::optional<int64_t> {
+    Expr::EvalResult result;
+    if (!expr.EvaluateAsInt(result, ast) ||
+        !result.Val.getInt().isSignedIntN(24))
+      return std::nullopt;
+    return result.Val.getInt().getSExtValue();
+  };
+  const auto [base, index] = asSubscript(spelled(element));
+  if (!base)
+    return std::nullopt;
+  if (const auto constant = constantOf(*index))
+    return Subscript{base, nullptr, *constant};
+  if (const auto *sum = dyn_cast<BinaryOperator>(&spelled(*index));
+      sum && sum->isAdditiveOp())
+    if (const auto constant = constantOf(*sum->getRHS()))
+      return Subscript{base, &spelled(*sum->getLHS()),
+                       sum->getOpcode() == BO_Add ? *constant : -*constant};
+  return Subscript{base, &spelled(*index), 0};
+}
+
+bool differByConstant(const Subscript &a, const Subscript &b,
+                      const ASTContext &ast) {
+  return isSameExpression(*a.base, *b.base, ast) &&
+         (a.variable && b.variable
+              ? isSameExpression(*a.variable, *b.variable, ast)
+              : a.variable == b.variable);
+}
+
 } // namespace
+
+/// The executor checks each distance, so a variable may change in between.
+void RecipeWriter::findNeighbours() {
+  struct Leader {
+    Subscript subscript;
+    UpdateEdit *edit;
+  };
+  std::map<std::pair<const Frame *, unsigned>, Leader> leaders;
+  for (const Body::GuardedUpdate &guarded : body.updates) {
+    const size_t key =
+        *unit.tokens.indexOf(guarded.update.statement->getBeginLoc());
+    UpdateEdit &edit = scopeOf(*guarded.frame).updates.at(key);
+    const auto subscript = splitSubscript(*guarded.update.element, unit.ast);
+    if (!subscript || edit.row || edit.isPointer || edit.isComplex)
+      continue;
+    const auto [leader, isNew] = leaders.try_emplace(
+        {guarded.frame, edit.target}, Leader{*subscript, &edit});
+    if (isNew ||
+        !differByConstant(*subscript, leader->second.subscript, unit.ast)) {
+      leader->second = {*subscript, &edit};
+      continue;
+    }
+    const int64_t distance =
+        subscript->constant - leader->second.subscript.constant;
+    edit.fromLeader = distance;
+    std::optional<UpdateEdit::Reach> &followers =
+        leader->second.edit->followers;
+    const UpdateEdit::Reach known = followers.value_or(UpdateEdit::Reach());
+    followers = {std::min(known.lowest, distance),
+                 std::max(known.highest, distance)};
+  }
+}
 
 std::optional<UpdateEdit::Row>
 RecipeWriter::rowOf(const Body::GuardedUpdate &guarded) const {

@@ -272,7 +272,7 @@ private:
 
 } // namespace
 
-Verdict judge(const Unit &, const Loop &loop, EffectAnalysis &effects,
+Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint) {
   return Judge(loop, effects, areDisjoint).run();
 }

@@ -34,7 +34,7 @@ struct Verdict {
 using AreDisjoint = std::function<bool(
     const clang::FunctionDecl &, const clang::Expr &, const clang::Expr &)>;
 
-Verdict judge(const Unit &unit, const Loop &loop, EffectAnalysis &effects,
+Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint);
 
 } // namespace ie

@@ -34,6 +34,8 @@ void SourcePlan::releaseAllBut(Strategy strategy) {
     replica.release();
   if (strategy == Strategy::Original)
     tape.release();
+  else if (stream.isBuilt())
+    tape.forgetOrder();
 }
 
 void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
@@ -51,9 +53,11 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   } else if (decision.step == Step::Inspect) {
     plan->releaseAllBut(Strategy::Original);
     miss = plan->isScattered ? record : nullptr;
-  } else if (decision.strategy != Strategy::Balance && plan->tape.size()) {
+  } else if (decision.strategy != Strategy::Balance) {
     if (!mayCopy)
       decision.strategy = Strategy::Prefetch;
+    if (!plan->serves(decision.strategy))
+      return;
     if (decision.strategy != Strategy::Prefetch) {
       view.watchBytes = SIZE_MAX / 2;
       view.conflict = noteWrite;
@@ -78,7 +82,6 @@ void Source::finish() {
 void Source::anchor(uintptr_t at, size_t bytes) {
   isAnchored = true;
   origin = at - Tape::firstElement * bytes;
-  view.begin = origin;
   sizeBits = unsigned(__builtin_ctzl(bytes));
   plan->elementBytes = bytes;
 }
@@ -89,6 +92,11 @@ Range Source::bytesOf(Range elements) const {
 }
 
 void Source::setWindow(Range elements) {
+  if (!cursors) {
+    firstTaped = elements.begin;
+    tapedCount = elements.size();
+    return;
+  }
   view.image = elements.begin << sizeBits;
   view.begin = origin + view.image;
   view.bytes = elements.size() << sizeBits;

@@ -11,6 +11,11 @@
 namespace ie {
 
 struct SourcePlan {
+  bool serves(Strategy strategy) const {
+    return tape.hasOrder() ||
+           (strategy == Strategy::Stream && stream.isBuilt());
+  }
+  /// A stream does without the tape that it was built from.
   void releaseAllBut(Strategy strategy);
 
   // From the last probe.
@@ -51,7 +56,7 @@ private:
   SourcePlan *plan = nullptr;
   Decision decision;
   bool isAnchored = false;
-  uintptr_t origin = 0; ///< Of element 0.
+
   unsigned sizeBits = 0;
   Sample sampled;
 

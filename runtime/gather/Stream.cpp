@@ -1,44 +1,32 @@
 #include "gather/Stream.h"
-#include <cstring>
 
 namespace ie {
-namespace {
-
-uint16_t offsetAt(const char *entry) {
-  uint16_t offset;
-  std::memcpy(&offset, entry, sizeof offset);
-  return offset;
-}
-
-} // namespace
-
 bool Stream::build(const Tape &tape, size_t bytes) {
   elementBytes = bytes;
   firstSegment = tape.elements().begin >> IE_SEGMENT_BITS;
   const size_t count =
       ((tape.elements().end - 1) >> IE_SEGMENT_BITS) - firstSegment + 1;
   const size_t stride = entryBytes();
+  // Inline code reads the offset at the end of a queue, and then ignores it.
   if (!heads.reserveZeros((count + 1) * sizeof(size_t)) ||
       !cursors.reserve(count * sizeof(ie_cursor)) ||
-      !entries.reserve((tape.size() + count) * stride))
+      !entries.reserve(tape.size() * stride + sizeof(ie_offset)))
     return false;
   segments = count;
 
   auto *head = heads.data<size_t>();
   for (const uint32_t element : tape)
     ++head[(element >> IE_SEGMENT_BITS) - firstSegment + 1];
-  for (size_t i = 1; i <= count; ++i) {
-    head[i] = head[i - 1] + (head[i] + 1) * stride;
-    std::memcpy(entries.data() + head[i] - stride, &sentinel, sizeof sentinel);
-  }
+  for (size_t i = 1; i <= count; ++i)
+    head[i] = head[i - 1] + head[i] * stride;
 
   ie_cursor *cursor = rewind();
   for (const uint32_t element : tape) {
-    const char *&entry = cursor[element >> IE_SEGMENT_BITS].entry;
-    const auto offset = uint16_t(element % segmentElements);
-    __builtin_prefetch(entry + IE_STREAM_LOOKAHEAD, 1, 2);
-    std::memcpy(const_cast<char *>(entry), &offset, sizeof offset);
-    entry += stride;
+    char *&entry = cursor[element >> IE_SEGMENT_BITS].entry;
+    char *const filled = std::exchange(entry, entry + stride);
+    const auto offset = ie_offset(element);
+    __builtin_prefetch(filled + IE_QUEUE_LOOKAHEAD, 1, 3);
+    std::memcpy(filled, &offset, sizeof offset);
   }
   return true;
 }
@@ -51,39 +39,32 @@ void Stream::release() {
 
 ie_cursor *Stream::rewind() {
   for (size_t i = 0; i < segments; ++i)
-    cursors.data<ie_cursor>()[i].entry =
-        entries.data() + heads.data<size_t>()[i];
+    cursors.data<ie_cursor>()[i] = {entries.data() + heads.data<size_t>()[i],
+                                    entries.data() +
+                                        heads.data<size_t>()[i + 1]};
   return memoryAt<ie_cursor>(addressOf(cursors.data()) -
                              firstSegment * sizeof(ie_cursor));
 }
 
 template <class Bits>
 void Stream::refreshSegment(size_t segment, uintptr_t origin, Range wanted) {
-  constexpr size_t stride = sizeof(uint16_t) + sizeof(Bits), batch = 6;
-  constexpr size_t segmentBytes = segmentElements * sizeof(Bits);
   const size_t first = (firstSegment + segment) << IE_SEGMENT_BITS;
   const uintptr_t source = origin + first * sizeof(Bits);
-  char *entry = const_cast<char *>(cursors.data<ie_cursor>()[segment].entry);
-  const char *end = entries.data() + heads.data<size_t>()[segment + 1] - stride;
-  const auto copy = [source](char *to) {
-    std::memcpy(to + sizeof(uint16_t),
-                memoryAt(source + offsetAt(to) * sizeof(Bits)), sizeof(Bits));
+  const ie_cursor queue = cursors.data<ie_cursor>()[segment];
+  const auto copy = [source](char *entry) {
+    std::memcpy(entry + sizeof(ie_offset),
+                memoryAt(source + unaligned<ie_offset>(entry) * sizeof(Bits)),
+                sizeof(Bits));
   };
-
-  if (wanted.size() == segmentElements) {
-    // Fetches the next segment while this one is read.
-    for (size_t ahead = 0; size_t(end - entry) >= batch * stride;
-         ahead += cacheLine) {
-      if (ahead < segmentBytes)
-        __builtin_prefetch(memoryAt(source + segmentBytes + ahead), 0, 2);
-      __builtin_prefetch(entry + 2048, 1, 2);
-      for (size_t i = 0; i < batch; ++i, entry += stride)
+  if (wanted.size() < segmentElements)
+    return forEachEntry<sizeof(Bits)>(queue, [&](char *entry) {
+      if (wanted.contains(first + unaligned<ie_offset>(entry)))
         copy(entry);
-    }
-  }
-  for (; entry != end; entry += stride)
-    if (wanted.contains(first + offsetAt(entry)))
-      copy(entry);
+    });
+  constexpr size_t segmentBytes = segmentElements * sizeof(Bits);
+  if (size_t(queue.end - queue.entry) / entryBytes() > segmentBytes / cacheLine)
+    warm({source, source + segmentBytes});
+  forEachEntry<sizeof(Bits)>(queue, copy);
 }
 
 void Stream::refresh(uintptr_t origin, Range wanted, Range fresh) {
@@ -103,13 +84,13 @@ bool Stream::skip(size_t element) {
     return false;
   // Looking a little ahead gets a queue back in step after an index changed.
   constexpr int reach = 4;
-  const char *&cursor = cursors.data<ie_cursor>()[segment].entry;
-  const char *entry = cursor;
-  for (int i = 0; i < reach && offsetAt(entry) != sentinel; ++i) {
-    const bool isDue = offsetAt(entry) == element % segmentElements;
+  ie_cursor &cursor = cursors.data<ie_cursor>()[segment];
+  char *entry = cursor.entry;
+  for (int i = 0; i < reach && entry != cursor.end; ++i) {
+    const bool isDue = unaligned<ie_offset>(entry) == ie_offset(element);
     entry += entryBytes();
     if (isDue) {
-      cursor = entry;
+      cursor.entry = entry;
       return true;
     }
   }

@@ -4,6 +4,7 @@
 #ifndef IE_RUNTIME_GATHER_STREAM_H
 #define IE_RUNTIME_GATHER_STREAM_H
 
+#include "Queue.h"
 #include "gather/Tape.h"
 
 namespace ie {
@@ -23,12 +24,9 @@ public:
   bool skip(size_t element);
 
 private:
-  static constexpr size_t segmentElements = size_t(1) << IE_SEGMENT_BITS;
-  static constexpr uint16_t sentinel = UINT16_MAX;
-
   template <class Bits>
   void refreshSegment(size_t segment, uintptr_t origin, Range wanted);
-  size_t entryBytes() const { return sizeof(uint16_t) + elementBytes; }
+  size_t entryBytes() const { return entryBytesFor(elementBytes); }
 
   Buffer entries, heads, cursors;
   size_t elementBytes = 0, firstSegment = 0, segments = 0;

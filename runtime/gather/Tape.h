@@ -21,6 +21,9 @@ public:
   /// Ends the recording at `end`.
   void seal(const uint32_t *end);
   void release();
+  /// Frees the loads, and keeps only their number and their hull.
+  void forgetOrder() { buffer.release(); }
+  bool hasOrder() const { return length && buffer.size(); }
 
   const uint32_t *begin() const { return buffer.data<uint32_t>(); }
   const uint32_t *end() const { return begin() + length; }

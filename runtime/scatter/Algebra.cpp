@@ -1,8 +1,8 @@
 #include "scatter/Algebra.h"
-#include "Memory.h"
+#include "Queue.h"
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+
 #include <limits>
 #include <type_traits>
 
@@ -118,19 +118,22 @@ template <class T, int op> struct Monoid {
     }
   }
 
-  static void scatter(void *elements, const uint16_t *offsets,
-                      const void *values, size_t count) {
-    auto *to = static_cast<T *>(elements);
-    for (size_t i = 0; i < count; ++i)
-      to[offsets[i]] =
-          combine(to[offsets[i]], static_cast<const T *>(values)[i]);
+  template <bool atomically>
+  static void applyBinned(void *segment, ie_cursor entries) {
+    forEachEntry<sizeof(T)>(entries, [segment](const char *entry) {
+      T *element = static_cast<T *>(segment) + unaligned<ie_offset>(entry);
+      auto partial = unaligned<Bits>(entry + sizeof(ie_offset));
+      if constexpr (atomically)
+        drainAtomically(element, &partial, sizeof partial);
+      else
+        *element = combine(*element, __builtin_bit_cast(T, partial));
+    });
   }
 
   static void applyQueued(const ie_queued *entries, size_t count) {
     for (size_t i = 0; i < count; ++i) {
-      T operand, *element = memoryAt<T>(entries[i].at);
-      std::memcpy(&operand, &entries[i].value, sizeof operand);
-      *element = combine(*element, operand);
+      T *element = memoryAt<T>(entries[i].at);
+      *element = combine(*element, unaligned<T>(&entries[i].value));
     }
   }
 
@@ -140,7 +143,8 @@ template <class T, int op> struct Monoid {
       fill,
       drain,
       drainAtomically,
-      scatter,
+      applyBinned<false>,
+      applyBinned<true>,
       applyQueued};
 };
 

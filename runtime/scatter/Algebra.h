@@ -17,9 +17,9 @@ struct Algebra {
   void (*fill)(void *partials, size_t bytes);
   void (*drain)(void *elements, void *partials, size_t bytes);
   void (*drainAtomically)(void *elements, void *partials, size_t bytes);
-  /// Combines `values[i]` into `elements[offsets[i]]`.
-  void (*scatter)(void *elements, const uint16_t *offsets, const void *values,
-                  size_t count);
+  /// Combines the entries of a bin into their segment.
+  void (*applyBinned)(void *segment, ie_cursor entries);
+  void (*applyBinnedAtomically)(void *segment, ie_cursor entries);
   /// Combines each entry's value into the memory at its address.
   void (*applyQueued)(const ie_queued *entries, size_t count);
 };

@@ -1,110 +1,80 @@
 #include "scatter/Bins.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "Queue.h"
 
 namespace ie {
 
 bool Bins::open(Range range, const Algebra &newAlgebra, uint64_t updates) {
   algebra = &newAlgebra;
-  binBytes = algebra->size << elementBits;
-  const size_t perPacket = (packetBytes - 2) / (algebra->size + 2);
-  valuesOffset = (2 + 2 * perPacket + algebra->size - 1) & -algebra->size;
-  static_assert(sizeof(Packet<uint8_t>) == packetBytes &&
-                sizeof(Packet<uint16_t>) == packetBytes &&
-                sizeof(Packet<uint32_t>) == packetBytes &&
-                sizeof(Packet<uint64_t>) == packetBytes);
-
-  const size_t bins = range.widenedTo(binBytes).size() / binBytes;
-  if (!bins || !staging.reserve(bins * packetBytes) ||
-      !chains.reserve(bins * sizeof(Chain)))
-    return false;
-  std::memset(staging.data(), 0, bins * packetBytes);
-  std::memset(chains.data(), 0, bins * sizeof(Chain));
-  chunksUsed = 0;
-  chunkCount = uint32_t(updates / (perPacket * packetsPerChunk) + bins);
+  chunkBytes = entriesPerChunk * entryBytesFor(algebra->size);
+  const Range segments = range.widenedTo(segmentBytes());
+  const size_t bins = segments.size() / segmentBytes();
   const size_t touched = chunks.size();
-  if (!chunks.reserve(chunkCount * packetsPerChunk * packetBytes) ||
-      !nextChunk.reserve(chunkCount * sizeof(uint32_t)))
+  // Threads do not always get the share that was planned.
+  chunkCount = (updates + updates / 8) / entriesPerChunk + bins;
+  if (!bins || !cursors.reserve(bins * sizeof(ie_cursor)) ||
+      !successors.reserve(chunkCount * sizeof(size_t)) ||
+      !chunks.reserve(chunkCount * chunkBytes))
     return false;
   // Faulting the pages in now keeps that cost out of the strategy's timing.
   for (size_t at = touched; at < chunks.size(); at += 4096)
     chunks.data()[at] = 0;
-  covered = range.widenedTo(binBytes);
+  std::memset(successors.data(), 0, chunkCount * sizeof(size_t));
+  for (chunksUsed = 0; chunksUsed < bins; ++chunksUsed)
+    moveCursor(chunksUsed, chunksUsed);
+  covered = segments;
   return true;
 }
 
 void Bins::release() {
   close();
-  for (Buffer *buffer : {&staging, &chains, &chunks, &nextChunk})
+  for (Buffer *buffer : {&cursors, &chunks, &successors})
     buffer->release();
 }
 
-void Bins::spill(size_t bin) {
-  char *packet = staging.data() + bin * packetBytes;
-  Chain &chain = chains.data<Chain>()[bin];
-  const size_t place = chain.packets % packetsPerChunk;
-  if (place == 0) {
-    // No thread updates in place beside bins, so atomics are always right.
-    if (chunksUsed == chunkCount)
-      return applyPacket(memoryAt(covered.begin + bin * binBytes), packet,
-                         true);
-    (chain.packets ? nextChunk.data<uint32_t>()[chain.lastChunk]
-                   : chain.firstChunk) = chunksUsed;
-    chain.lastChunk = chunksUsed++;
+ie_cursor *Bins::cursorsByAddress() const {
+  return memoryAt<ie_cursor>(addressOf(cursors.data()) - covered.begin /
+                                                             segmentBytes() *
+                                                             sizeof(ie_cursor));
+}
+
+void Bins::moveCursor(size_t bin, size_t chunk) {
+  cursors.data<ie_cursor>()[bin] = {chunkAt(chunk), chunkAt(chunk + 1)};
+}
+
+void *Bins::append(uintptr_t at) {
+  const size_t bin = binOf(at);
+  ie_cursor &cursor = cursors.data<ie_cursor>()[bin];
+  if (cursor.entry == cursor.end) {
+    const size_t full = size_t(cursor.end - chunks.data()) / chunkBytes - 1;
+    size_t &next = successors.data<size_t>()[full];
+    if (!next && chunksUsed < chunkCount)
+      next = chunksUsed++;
+    if (next)
+      moveCursor(bin, next);
+    else // No thread updates in place beside bins, so atomics are right.
+      applyBin(bin, /*atomically=*/true);
   }
-  ++chain.packets;
-  char *to =
-      chunks.data() + (chain.lastChunk * packetsPerChunk + place) * packetBytes;
-#ifdef __SSE2__
-  for (size_t i = 0; i < packetBytes / sizeof(__m128i); ++i)
-    _mm_stream_si128(reinterpret_cast<__m128i *>(to) + i,
-                     reinterpret_cast<const __m128i *>(packet)[i]);
-#else
-  std::memcpy(to, packet, packetBytes);
-#endif
-  std::memset(packet, 0, sizeof(uint16_t));
+  return ie_appendToBin(&cursor, at, algebra->size, &algebra->identity);
 }
 
-void Bins::publish() const {
-#ifdef __SSE2__
-  if (!covered.empty())
-    _mm_sfence();
-#endif
+void Bins::apply(Range part, bool atomically) {
+  part = part.within(covered);
+  if (!part.empty())
+    for (size_t bin = binOf(part.begin); bin <= binOf(part.end - 1); ++bin)
+      applyBin(bin, atomically);
 }
 
-void Bins::applyPacket(char *elements, char *packet, bool atomically) const {
-  const auto *header = reinterpret_cast<const uint16_t *>(packet);
-  const uint16_t count = *header, *offsets = header + 1;
-  char *values = packet + valuesOffset;
-  if (!atomically)
-    return algebra->scatter(elements, offsets, values, count);
-  for (size_t i = 0; i < count; ++i)
-    algebra->drainAtomically(elements + offsets[i] * algebra->size,
-                             values + i * algebra->size, algebra->size);
-  std::memset(packet, 0, sizeof count);
-}
-
-void Bins::apply(uintptr_t at, bool atomically) {
-  const size_t bin = (at - covered.begin) / binBytes;
-  char *elements = memoryAt(covered.begin + bin * binBytes);
-  Chain &chain = chains.data<Chain>()[bin];
-  uint32_t chunk = chain.firstChunk;
-  for (size_t i = 0; i < chain.packets; ++i) {
-    if (i && i % packetsPerChunk == 0)
-      chunk = nextChunk.data<uint32_t>()[chunk];
-    char *packet =
-        chunks.data() +
-        (chunk * packetsPerChunk + i % packetsPerChunk) * packetBytes;
-    for (size_t line = 0; line < packetBytes; line += cacheLine)
-      __builtin_prefetch(packet + 8 * packetBytes + line);
-    applyPacket(elements, packet, atomically);
-  }
-  chain.packets = 0;
-  char *staged = staging.data() + bin * packetBytes;
-  applyPacket(elements, staged, atomically);
-  std::memset(staged, 0, sizeof(uint16_t));
+void Bins::applyBin(size_t bin, bool atomically) {
+  char *segment = memoryAt(covered.begin + bin * segmentBytes());
+  const ie_cursor cursor = cursors.data<ie_cursor>()[bin];
+  const auto applyEntries =
+      atomically ? algebra->applyBinnedAtomically : algebra->applyBinned;
+  size_t chunk = bin;
+  for (; chunkAt(chunk + 1) != cursor.end;
+       chunk = successors.data<size_t>()[chunk])
+    applyEntries(segment, {chunkAt(chunk), chunkAt(chunk + 1)});
+  applyEntries(segment, {chunkAt(chunk), cursor.entry});
+  moveCursor(bin, bin);
 }
 
 } // namespace ie

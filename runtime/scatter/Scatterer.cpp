@@ -62,6 +62,11 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
   const uint64_t updates =
       isDynamic ? plan.teamUpdates / threads : plan.updates;
   const bool isOwner = strategy() == Strategy::Owner && mode == Mode::Parallel;
+  // In the cache, a copy is faster: its loads and stores do not collide with
+  // the inputs'.
+  const bool savesCopy = strategy() == Strategy::Private && thread == 0 &&
+                         mode == Mode::Parallel &&
+                         dense.size() > coreCacheBytes() / 4;
   tally.accesses += updates;
   expectedSlowUpdates +=
       plan.updates - (isOwner ? plan.ownedUpdates : plan.denseUpdates);
@@ -71,11 +76,10 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
     tally.misses += updates;
   else if (isOwner)
     target.useInPlace(claimRun(plan.owned.shifted(moved), thread));
-  else if (strategy() == Strategy::Private && thread == 0 &&
-           mode == Mode::Parallel)
+  else if (savesCopy)
     target.useInPlace(claimRun(dense, thread));
   else if (strategy() == Strategy::Binning && !isConfined())
-    tally.isOutOfMemory |= !target.useBins(dense, updates + updates / 4);
+    tally.isOutOfMemory |= !target.useBins(dense, updates);
   else
     tally.isOutOfMemory |= !target.useCopy(dense);
   if (!isOwner && updates > dense.size() / 2)
@@ -143,8 +147,7 @@ void Scatterer::fallBack() {
 }
 
 void Scatterer::becomeIdle() {
-  for (const Target &target : targets)
-    target.publish();
+
   stop();
   ++team->idle;
 }
@@ -236,21 +239,39 @@ bool Scatterer::finish() {
 /// over that array will next give it.
 Slices Scatterer::mergeSlices() const {
   Range all;
-  for (unsigned other = 0; other < threads; ++other)
-    all = all.joined(team->members[other].targets[0].deferred());
+  for (unsigned other = 0; other < threads; ++other) {
+    const Target &target = team->members[other].targets[0];
+    all = all.joined(target.deferred()).joined(target.window());
+  }
   if (strategy() == Strategy::Binning)
-    return {0, Bins::largestBinBytes, thread, threads};
+    return {0, Bins::largestSegmentBytes, thread, threads};
   all = all.widenedTo(blockBytes);
   const size_t blocks = (all.size() / blockBytes + threads - 1) / threads;
   return {all.begin, std::max<size_t>(blocks, 1) * blockBytes, thread, threads};
 }
 
+/// Applies all threads' bins for a segment together, while it is in the cache.
+void Scatterer::mergeBins(const Slices &slices) {
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const Range binned = targets[index].bins.range();
+    slices.forEachIn(binned, [&](Range part) {
+      if (plans[index].teamUpdates > binned.size() / cacheLine)
+        warm(part);
+      for (unsigned other = 0; other < threads; ++other)
+        team->members[other].targets[index].bins.apply(part,
+                                                       /*atomically=*/false);
+    });
+  }
+}
+
 void Scatterer::merge() {
-  const Slices slices = mergeSlices();
-  if (!team->isMerged)
+  if (!team->isMerged) {
+    const Slices slices = mergeSlices();
+    mergeBins(slices);
     for (unsigned other = 0; other < threads; ++other)
       for (Target &target : team->members[other].targets)
         mergedBytes += target.drain(slices, /*atomically=*/false);
+  }
   if (isInspecting())
     planTargets(*team, thread, threads, plans);
 }

@@ -87,6 +87,7 @@ private:
   void deferNothing();
   void *log(Target &target, uintptr_t at);
   Slices mergeSlices() const;
+  void mergeBins(const Slices &slices);
 
   const Execution *execution = nullptr;
   ScatterTeam *team = nullptr;

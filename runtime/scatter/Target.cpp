@@ -5,14 +5,16 @@
 namespace ie {
 
 void Target::reset(Scatterer &owner, bool keepsBlocks) {
-  view = {0, 0, 0, 0, 0, &view, resolve};
+  view = {};
+  view.master = &view;
+  view.conflict = resolve;
   miss = missWindow;
   queue = queueEnd = queued;
-  queueBytes = extentCount = 0;
+  binsBytes = queueBytes = extentCount = 0;
   scatterer = &owner;
   kind = -1;
   algebra = nullptr;
-  seen = binned = copied = {};
+  seen = copied = {};
   slowUpdates = 0;
   sampling = {};
   bins.close();
@@ -25,6 +27,7 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
 void Target::setAlgebra(int newKind) {
   kind = newKind;
   algebra = &algebraOf(kind);
+  identity = algebra->identity;
   if (!scatterer->mayQueue())
     return;
   queueEnd = std::end(queued);
@@ -79,21 +82,21 @@ bool Target::useCopy(Range range) {
 }
 
 void Target::warmWindow() const {
-  for (size_t at = 0; view.bytes <= coreCacheBytes() && at < view.bytes;
-       at += cacheLine)
-    __builtin_prefetch(memoryAt(view.image + at), 1, 2);
+  if (view.bytes <= coreCacheBytes())
+    warm({view.image, view.image + view.bytes});
 }
 
 bool Target::useBins(Range range, uint64_t updates) {
   if (!bins.open(range, *algebra, updates))
     return false;
-  binned = range;
+  binsBegin = range.begin;
+  binsBytes = range.size();
+  binCursors = bins.cursorsByAddress();
   watchAlso(range);
   return true;
 }
 
 void Target::leaveSharedMemory() {
-
   blocks.forEach([](Block &block) {
     if (!block.isPrivate())
       block.storage = nullptr;
@@ -122,6 +125,8 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   auto &target = *static_cast<Target *>(self);
   if (!target.algebra)
     target.setAlgebra(kind);
+  if (at - target.binsBegin < target.binsBytes)
+    return target.bins.append(at);
   target.queueAround(at);
   if (target.queueEnd == target.queued ||
       at - target.queueBegin >= target.queueBytes)
@@ -166,27 +171,10 @@ void Target::settlePending() {
 
 void Target::settle() {
   ie_queued *const last = std::exchange(queue, queued);
-  if (last != queued && !binned.empty())
-    withBits(algebra->size,
-             [&](auto bits) { sendToBins<decltype(bits)>(queued, last); });
-  else if (last != queued)
-    sendToBlocks(queued, last);
+  sendToBlocks(queued, last);
   for (ie_queued *entry = queued; entry != last; ++entry)
     entry->value = algebra->identity;
   settlePending();
-}
-
-template <class Bits>
-void Target::sendToBins(ie_queued *first, ie_queued *last) {
-  for (const Range range = binned; first != last; ++first) {
-    if (__builtin_expect(!range.contains(first->at), 0)) {
-      sendToBlocks(first, first + 1);
-      continue;
-    }
-    Bits value;
-    std::memcpy(&value, &first->value, sizeof value);
-    bins.append(first->at, value);
-  }
 }
 
 /// Turns each address into its slot's, and then applies a whole run at once.
@@ -221,7 +209,7 @@ void *Target::holdRow(Range range, int newKind) {
     setAlgebra(newKind);
   const bool isInOneBlock =
       range.begin >> blockBits == (range.end - 1) >> blockBits;
-  return isInOneBlock && binned.empty() && scatterer->holdsRows()
+  return isInOneBlock && !binsBytes && scatterer->holdsRows()
              ? slotInBlock(range)
              : nullptr;
 }
@@ -305,13 +293,13 @@ void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
       ++entry;
     }
   }
+  target.bins.apply(used, /*atomically=*/true);
   for (uintptr_t element = used.begin; element < used.end; element += size) {
     if (target.copied.contains(element))
       target.algebra->drainAtomically(
           memoryAt(element),
           target.copyStorage + (element - target.copied.begin), size);
-    if (target.bins.range().contains(element))
-      target.bins.apply(element, true);
+
     const Block *block = target.blocks.find(element >> blockBits);
     if (block && block->isPrivate())
       target.algebra->drainAtomically(
@@ -337,11 +325,8 @@ size_t Target::drain(const Slices &slices, bool atomically) {
         drainCopy(block.range(), block.storage);
     });
   if (!bins.range().empty())
-    slices.forEachIn(bins.range(), [&](Range part) {
-      for (uintptr_t at = part.begin; at < part.end;
-           at += algebra->size << Bins::elementBits)
-        bins.apply(at, atomically);
-    });
+    slices.forEachIn(bins.range(),
+                     [&](Range part) { bins.apply(part, atomically); });
   return drained;
 }
 

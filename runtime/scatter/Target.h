@@ -61,8 +61,8 @@ public:
   }
   void useInPlace(Range range);
   [[nodiscard]] bool useCopy(Range range);
-  /// Fetches the window in sequence, if it fits the cache. Other cores hold its
-  /// lines after a merge, and random updates would wait for each in turn.
+  /// Fetches the window if it fits the cache: other cores hold it after a
+  /// merge.
   void warmWindow() const;
   [[nodiscard]] bool useBins(Range range, uint64_t updates);
   /// From now on, no block is updated in place. There must be no window.
@@ -81,7 +81,8 @@ public:
   /// Applies this thread's share of what is deferred, and returns the bytes of
   /// private copies that it read.
   size_t drain(const Slices &slices, bool atomically);
-  void publish() const { bins.publish(); }
+
+  Range window() const { return {view.begin, view.begin + view.bytes}; }
   Range deferred() const {
     return {view.watchBegin, view.watchBegin + view.watchBytes};
   }
@@ -89,6 +90,7 @@ public:
   int kind = -1;
   const Algebra *algebra = nullptr;
   uintptr_t base = 0;
+  Bins bins;
   BlockTable blocks;
   Range seen; ///< The addresses that went to blocks or atomics.
   uint64_t slowUpdates = 0;
@@ -112,14 +114,12 @@ private:
   void endSamplingIfSaturated();
   void inspectOnlyOutsideHull();
   void sendToBlocks(ie_queued *first, ie_queued *last);
-  template <class Bits> void sendToBins(ie_queued *first, ie_queued *last);
 
   Scatterer *scatterer = nullptr;
   uintptr_t pendingAt = 0;
   uint64_t pending = 0;
   ie_queued queued[256];
-  Bins bins;
-  Range binned;
+
   Range extents[IE_MOST_EXTENTS];
   unsigned extentCount = 0;
   /// Between executions the copy holds only the identity of `copyAlgebra`.

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <map>
 #include <random>
+#include <utility>
 
 using namespace ie;
 using Costs = std::map<Strategy, double>;
@@ -36,9 +37,19 @@ struct Simulation {
                           : decision.step == Step::Execute
                               ? costs.at(decision.strategy)
                               : 1;
-      total += cost;
+      const bool plans =
+          decision.step == Step::Execute &&
+          std::exchange(planned, decision.strategy) != decision.strategy;
+      const double setup = plans ? setupCost : 0;
+      total += cost + setup;
+      inspections += decision.step == Step::Inspect;
       const Strategy before = policy.choice();
-      policy.record(decision, outcomeOf(decision, cost));
+      Outcome outcome = outcomeOf(decision, cost);
+      outcome.seconds += outcome.setupSeconds = 0.01 * setup;
+      policy.record(decision, outcome);
+      if (setupCost > 0 && policy.isSettled() &&
+          policy.motive() == Motive::Fastest)
+        policy.notePlanIsSpent();
       switches += policy.choice() != before;
     }
     return total / executions;
@@ -61,9 +72,12 @@ struct Simulation {
   Costs costs; ///< Of each executor, as a ratio to the original's.
   std::mt19937 generator;
   Policy policy;
+  /// Of changing to another executor, whose plan then replaces the inspection.
+  double setupCost = 0;
+  Strategy planned = Strategy::Original;
   double noise = 0;
   bool drifts = false;
-  int switches = 0;
+  int switches = 0, inspections = 0;
 };
 
 constexpr Strategy a = Strategy::Buffer, b = Strategy::Owner,
@@ -79,6 +93,20 @@ void picksTheFastest(bool gathers) {
     const double ratio = loop.run(2000);
     EXPECT(ratio < 0.2 * 1.02, ratio);
   } while (std::next_permutation(std::begin(costs), std::end(costs)));
+}
+
+/// A short run keeps a good first choice, and a long one finds the best.
+void defersDearTrials() {
+  Simulation loop(true, 0, {{a, 0.4}, {b, 0.2}, {c, 0.9}});
+  loop.setupCost = 2;
+  const double ratio = loop.run(100);
+  EXPECT(ratio < 0.48, ratio);
+  EXPECT(loop.inspections == 1, loop.inspections);
+  loop.run(10000);
+  EXPECT(loop.policy.choice() == b, int(loop.policy.choice()));
+  EXPECT(loop.inspections > 1, loop.inspections);
+  const double later = loop.run(20000);
+  EXPECT(later < 0.2 * 1.02, later);
 }
 
 void doesNotFlap(bool gathers, unsigned seed) {
@@ -130,6 +158,7 @@ void losesLittle(bool gathers, unsigned seed) {
 } // namespace
 
 int main() {
+  defersDearTrials();
   for (const bool gathers : {false, true}) {
     picksTheFastest(gathers);
     followsPhases(gathers);

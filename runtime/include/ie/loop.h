@@ -15,6 +15,9 @@
 #define IE_INLINE                                                              \
   static __inline__ __attribute__((__always_inline__, __unused__))
 
+#define IE_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define IE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 typedef __SIZE_TYPE__ ie_size;
 typedef __UINTPTR_TYPE__ ie_address;
 
@@ -70,6 +73,10 @@ typedef struct ie_view {
   ie_address begin;
   ie_size bytes;
   ie_address image; /* What `begin` maps to. */
+  /* Only in the local copy: where the loop's array starts, and that less
+   * `begin`. Compilers cancel `base` against a subscript's, which saves
+   * instructions. */
+  ie_address base, lead;
   /* The runtime holds a deferred update or a copy of these addresses, so it
    * must hear of a plain use first. `watchBegin` is a multiple of 64. */
   ie_address watchBegin;
@@ -77,6 +84,15 @@ typedef struct ie_view {
   struct ie_view *master;
   void (*conflict)(struct ie_view *master, ie_address, ie_size);
 } ie_view;
+
+/* A large array is cut into segments that fit the cache, and its accesses are
+ * sorted into one queue for each. An entry is an offset into the segment and
+ * then a value, with no padding: queues are bound by memory bandwidth. */
+enum { IE_SEGMENT_BITS = 16, IE_QUEUE_LOOKAHEAD = 128 };
+typedef unsigned short ie_offset;
+typedef struct ie_cursor {
+  char *entry, *end;
+} ie_cursor;
 
 IE_API int ie_decide(ie_run *, const ie_site *, int valid, ie_pattern, ie_team);
 IE_API int ie_decideSolo(ie_run *, const ie_site *, int valid, ie_pattern,
@@ -114,13 +130,28 @@ IE_INLINE ie_pattern ie_patternOf(long trips, ie_u64 key) {
 
 #define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
 
+IE_INLINE void ie_copyView(ie_view *view, const ie_view *master,
+                           ie_address base) {
+  *view = *master;
+  view->base = base;
+  view->lead = base - view->begin;
+}
+IE_INLINE void ie_renewView(ie_view *view) {
+  ie_copyView(view, view->master, view->base);
+}
+
+/* How far `at` lies into the window. */
+IE_INLINE ie_size ie_placeOf(const ie_view *view, ie_address at) {
+  return at - view->base + view->lead;
+}
+
 IE_INLINE void ie_check(ie_view *view, ie_address at, ie_size bytes,
                         ie_size alignment) {
   const ie_size straddle = bytes <= alignment && bytes <= 64 ? 0 : bytes - 1;
-  if (__builtin_expect(
-          at + straddle - view->watchBegin < view->watchBytes + straddle, 0)) {
+  if (IE_UNLIKELY(at + straddle - view->watchBegin <
+                  view->watchBytes + straddle)) {
     view->master->conflict(view->master, at, bytes);
-    *view = *view->master;
+    ie_renewView(view);
   }
 }
 

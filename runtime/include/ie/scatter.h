@@ -14,6 +14,15 @@ typedef struct ie_target {
   /* An update of `begin + i`, in the window, goes to `image + i`: the element
    * itself, or a private copy. */
   ie_view view;
+  /* Only in the local copy: the last leading update, and its slot if its
+   * neighbours are in the window too. */
+  ie_address leader, leaderSlot;
+  /* Addresses in this range go to the queue of their segment, as partial
+   * results that start from `identity`. */
+  ie_address binsBegin;
+  ie_size binsBytes;
+  ie_cursor *binCursors; /* Indexed by an address over a segment's size. */
+  ie_u64 identity;
   /* Free entries that hold the identity, for addresses in the range below. The
    * runtime takes them in batches, so their cache misses overlap. */
   ie_queued *queue, *queueEnd;
@@ -42,8 +51,10 @@ IE_API void ie_declareExtent(ie_lane *, unsigned target,
 IE_API const ie_target *ie_openTarget(ie_lane *, unsigned index,
                                       const volatile void *base);
 #define IE_TARGET(name, lane, index, base)                                     \
-  __attribute__((__unused__)) struct ie_target name[1];                        \
-  *name = *ie_openTarget(lane, index, base)
+  struct ie_target name[1];                                                    \
+  name->leader = name->leaderSlot = 0;                                         \
+  ie_copyView(&name->view, &ie_openTarget(lane, index, base)->view,            \
+              (ie_address)(base))
 
 /* For the copy of a function that the loop calls. */
 #define IE_TARGET_PARAMETER __attribute__((__unused__)) struct ie_target *const
@@ -109,9 +120,13 @@ template <> struct ie_wrapping<long long> {
 #define IE_IMAGINARY_PART(z) (__imag__(z))
 #endif
 
-#define IE_APPLY_ADD(T, p, v) *(IE_WRAPPING(T) *)p += v
-#define IE_APPLY_SUB(T, p, v) *(IE_WRAPPING(T) *)p -= v
-#define IE_APPLY_MUL(T, p, v) *(IE_WRAPPING(T) *)p *= v
+/* A slot in a bin is not aligned. */
+#define IE_SLOT_TYPE(name, T)                                                  \
+  typedef T __attribute__((__aligned__(1), __unused__)) name
+
+#define IE_APPLY_ADD(T, p, v) *(__ie_wrapping *)p += v
+#define IE_APPLY_SUB(T, p, v) *(__ie_wrapping *)p -= v
+#define IE_APPLY_MUL(T, p, v) *(__ie_wrapping *)p *= v
 #define IE_APPLY_AND(T, p, v) *p &= v
 #define IE_APPLY_OR(T, p, v) *p |= v
 #define IE_APPLY_XOR(T, p, v) *p ^= v
@@ -122,21 +137,78 @@ template <> struct ie_wrapping<long long> {
 #define IE_APPLY_FMIN(T, p, v) *p = (T)__builtin_fmin(*p, v)
 #define IE_APPLY_FMAX(T, p, v) *p = (T)__builtin_fmax(*p, v)
 
-IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
+/* Takes the entry at `cursor`, which has room, and gives its value. */
+IE_INLINE void *ie_appendToBin(ie_cursor *cursor, ie_address at, ie_size bytes,
+                               const ie_u64 *identity) {
+  char *const entry = cursor->entry;
+  const ie_offset offset = (ie_offset)(at / bytes);
+  cursor->entry = entry + sizeof offset + bytes;
+  __builtin_prefetch(entry + IE_QUEUE_LOOKAHEAD, 1, 3);
+  __builtin_memcpy(entry, &offset, sizeof offset);
+  return __builtin_memcpy(entry + sizeof offset, identity, bytes);
+}
+
+IE_INLINE void *ie_slotOutsideWindow(ie_target *target, ie_address at,
+                                     int kind) {
   ie_target *const master = (ie_target *)target->view.master;
-  const ie_size offset = at - target->view.begin;
+  const ie_size bytes = (ie_size)1 << (kind & 3);
   void *slot;
-  if (__builtin_expect(offset < target->view.bytes, 1))
-    return (void *)(target->view.image + offset);
-  if (at - master->queueBegin < master->queueBytes &&
-      master->queue != master->queueEnd) {
+  if (at - master->binsBegin < master->binsBytes) {
+    ie_cursor *const cursor =
+        master->binCursors + (at / bytes >> IE_SEGMENT_BITS);
+    if (IE_LIKELY(cursor->entry != cursor->end))
+      return ie_appendToBin(cursor, at, bytes, &master->identity);
+  } else if (at - master->queueBegin < master->queueBytes &&
+             master->queue != master->queueEnd) {
     ie_queued *const entry = master->queue++;
     entry->at = at;
     return &entry->value;
   }
   slot = master->miss(master, at, kind);
-  target->view = master->view;
+  ie_renewView(&target->view);
   return slot;
+}
+
+/* The paths part and join on the place alone, and the empty `asm` keeps
+ * compilers from undoing that. The usual path is then three instructions. */
+IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
+  ie_view *const view = &target->view;
+  ie_size place = ie_placeOf(view, at);
+  if (IE_UNLIKELY(place >= view->bytes)) {
+    __asm__("" : "+r"(place));
+    place = (ie_address)ie_slotOutsideWindow(
+        target, place - view->lead + view->base, kind);
+    place -= view->image;
+    __asm__("" : "+r"(place));
+  }
+  return (void *)(view->image + place);
+}
+
+/* Updates at fixed distances, such as `p[0]`, `p[1]` and `p[width]`, share one
+ * check. Distances are in elements, and only hints: compilers fold the
+ * comparison where they are true. */
+IE_INLINE void *ie_leadingSlot(ie_target *target, ie_address at, int kind,
+                               long lowest, long highest) {
+  const ie_size place = ie_placeOf(&target->view, at);
+  target->leader = at;
+  target->leaderSlot = 0;
+  if (IE_UNLIKELY(
+          place + ((ie_size)lowest << (kind & 3)) >= target->view.bytes ||
+          place + ((ie_size)highest << (kind & 3)) >= target->view.bytes))
+    return ie_slot(target, at, kind);
+  target->leaderSlot = target->view.image + place;
+  if (!target->leaderSlot)
+    __builtin_unreachable();
+  return (void *)target->leaderSlot;
+}
+
+IE_INLINE void *ie_followingSlot(ie_target *target, ie_address at, int kind,
+                                 long distance) {
+  const ie_size bytes = (ie_size)distance << (kind & 3);
+  return IE_LIKELY(target->leaderSlot) &&
+                 IE_LIKELY(at - target->leader == bytes)
+             ? (void *)(target->leaderSlot + bytes)
+             : ie_slot(target, at, kind);
 }
 
 /* A row of adjacent elements, which an inner loop updates in turn. */
@@ -147,14 +219,13 @@ typedef struct ie_row {
 
 IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
                           int kind) {
-  const ie_size offset = at - target->view.begin;
-  ie_row row = {target->view.image - target->view.begin, 1};
-  if (__builtin_expect(offset >= target->view.bytes ||
-                           bytes > target->view.bytes - offset,
-                       0)) {
+  const ie_size place = ie_placeOf(&target->view, at);
+  ie_row row = {target->view.image + place - at, 1};
+  if (IE_UNLIKELY(place >= target->view.bytes ||
+                  bytes > target->view.bytes - place)) {
     ie_target *const master = (ie_target *)target->view.master;
     const ie_address held = (ie_address)ie_holdRow(master, at, bytes, kind);
-    target->view = master->view;
+    ie_renewView(&target->view);
     row.shift = held - at;
     row.isHeld = held != 0;
   }
@@ -168,7 +239,9 @@ IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
     IE_AUTO __ie_at = &element;                                                \
     typedef __typeof__(*__ie_at) __ie_type;                                    \
     const int __ie_kind = kind | IE_TYPE(__ie_type);                           \
-    __ie_type *__ie_slot = (__ie_type *)(slot);                                \
+    IE_SLOT_TYPE(__ie_element, __ie_type);                                     \
+    IE_SLOT_TYPE(__ie_wrapping, IE_WRAPPING(__ie_type));                       \
+    __ie_element *__ie_slot = (__ie_element *)(slot);                          \
     apply(__ie_type, __ie_slot, __ie_operand);                                 \
   } while (0)
 
@@ -177,12 +250,23 @@ IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
   IE_UPDATE_AT(ie_slot(target, (ie_address)__ie_at, __ie_kind), IE_##op,       \
                IE_APPLY_##op, element, operand)
 
+/* The same with the distances of its followers, or with that from its leader.
+ */
+#define IE_UPDATE_LEADING(target, lowest, highest, op, element, operand)       \
+  IE_UPDATE_AT(                                                                \
+      ie_leadingSlot(target, (ie_address)__ie_at, __ie_kind, lowest, highest), \
+      IE_##op, IE_APPLY_##op, element, operand)
+#define IE_UPDATE_FOLLOWING(target, distance, op, element, operand)            \
+  IE_UPDATE_AT(                                                                \
+      ie_followingSlot(target, (ie_address)__ie_at, __ie_kind, distance),      \
+      IE_##op, IE_APPLY_##op, element, operand)
+
 /* The row of `count` elements from `first`, and an update inside it. */
 #define IE_ROW(target, op, first, count)                                       \
   ie_rowAt(target, (ie_address) & first, (ie_size)(count) * sizeof first,      \
            IE_##op | IE_TYPE(__typeof__(first)))
 #define IE_UPDATE_ROW(target, row, op, element, operand)                       \
-  IE_UPDATE_AT(__builtin_expect(row.isHeld, 1)                                 \
+  IE_UPDATE_AT(IE_LIKELY(row.isHeld)                                           \
                    ? (void *)((ie_address)__ie_at + row.shift)                 \
                    : ie_slot(target, (ie_address)__ie_at, __ie_kind),          \
                IE_##op, IE_APPLY_##op, element, operand)

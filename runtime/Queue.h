@@ -1,0 +1,32 @@
+// The queues of a segment's accesses, which streams and bins both keep.
+#ifndef IE_RUNTIME_QUEUE_H
+#define IE_RUNTIME_QUEUE_H
+
+#include "Memory.h"
+#include <ie/loop.h>
+
+namespace ie {
+
+constexpr size_t segmentElements = size_t(1) << IE_SEGMENT_BITS;
+
+constexpr size_t entryBytesFor(size_t elementBytes) {
+  return sizeof(ie_offset) + elementBytes;
+}
+
+/// Visits each entry of a queue that is not in the cache.
+template <size_t elementBytes, class Visit>
+void forEachEntry(ie_cursor queue, Visit visit) {
+  constexpr size_t stride = entryBytesFor(elementBytes), lookahead = 2048;
+  constexpr size_t perLine = cacheLine / stride;
+  while (size_t(queue.end - queue.entry) >= perLine * stride) {
+    __builtin_prefetch(memoryAt(addressOf(queue.entry) + lookahead), 0, 2);
+    for (size_t i = 0; i < perLine; ++i, queue.entry += stride)
+      visit(queue.entry);
+  }
+  for (; queue.entry != queue.end; queue.entry += stride)
+    visit(queue.entry);
+}
+
+} // namespace ie
+
+#endif
