@@ -2,10 +2,10 @@
 #include "Program.h"
 #include "Rewrite.h"
 #include "summary/Cache.h"
+#include "summary/Database.h"
 #include "summary/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <numeric>
 
@@ -34,11 +34,9 @@ void tell(const Progress &progress, const Command &command) {
 }
 
 Expected<Summary> summariseIfPresent(const Command &command) {
-  SmallString<256> path(
-      sys::path::is_absolute(command.file) ? "" : command.directory);
-  sys::path::append(path, command.file);
   if (const std::error_code error =
-          sys::fs::access(path, sys::fs::AccessMode::Exist))
+          sys::fs::access(absolutePath(command.directory, command.file),
+                          sys::fs::AccessMode::Exist))
     return createStringError(error.message() +
                              "; the compilation database may be stale");
   return summariseUnit(command);

@@ -44,12 +44,12 @@ install_missing() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# An existing build keeps its generator and compiler.
+# An existing build keeps its generator, compiler and options.
 build() {
   local first=()
   [[ -e build/CMakeCache.txt ]] ||
     first=(-G Ninja "-DLLVM_DIR=$llvm/lib/cmake/llvm")
-  cmake -B build --log-level=WARNING "-DIE_WERROR=${IE_WERROR:-OFF}" \
+  cmake -B build --log-level=WARNING ${IE_WERROR:+"-DIE_WERROR=$IE_WERROR"} \
     "${first[@]}" >/dev/null &&
     cmake --build build --parallel "$(nproc)"
 }

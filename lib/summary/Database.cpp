@@ -1,8 +1,8 @@
 #include "summary/Database.h"
+#include "ParseJson.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -12,13 +12,6 @@ using namespace llvm;
 
 namespace ie {
 namespace {
-
-std::string absolute(StringRef base, StringRef path) {
-  SmallString<256> result = sys::path::is_absolute(path) ? "" : base;
-  sys::path::append(result, path);
-  sys::path::remove_dots(result);
-  return result.str().str();
-}
 
 // Clang's own reader does not say which entry it dislikes.
 Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
@@ -40,12 +33,19 @@ Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
   }
   if (entry.arguments.empty())
     return createStringError("it has neither a command nor arguments");
-  entry.directory = absolute(base, entry.directory);
-  entry.file = absolute(entry.directory, entry.file);
+  entry.directory = absolutePath(base, entry.directory);
+  entry.file = absolutePath(entry.directory, entry.file);
   return entry;
 }
 
 } // namespace
+
+std::string absolutePath(StringRef base, StringRef path) {
+  SmallString<256> result = sys::path::is_absolute(path) ? "" : base;
+  sys::path::append(result, path);
+  sys::path::remove_dots(result);
+  return result.str().str();
+}
 
 Expected<std::vector<DatabaseEntry>> readDatabase(StringRef path) {
   SmallString<256> file = path;
@@ -54,7 +54,7 @@ Expected<std::vector<DatabaseEntry>> readDatabase(StringRef path) {
   const auto text = MemoryBuffer::getFile(file);
   if (!text)
     return createFileError(file, text.getError());
-  Expected<json::Value> document = json::parse((*text)->getBuffer());
+  Expected<json::Value> document = parseJson((*text)->getBuffer());
   if (!document)
     return createFileError(file, document.takeError());
   const json::Array *values = document->getAsArray();

@@ -14,6 +14,9 @@ struct DatabaseEntry {
   std::vector<std::string> arguments; ///< The compiler comes first.
 };
 
+/// `path` as seen from the directory `base`.
+std::string absolutePath(llvm::StringRef base, llvm::StringRef path);
+
 /// The entries of `path`, which is `compile_commands.json` or its directory,
 /// in their order and without exact repeats. The error for a malformed entry
 /// names it. A relative `directory` starts at the database's own.

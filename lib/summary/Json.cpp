@@ -2,7 +2,7 @@
 // directions. Every unit of a build reads every summary, so they are kept
 // small.
 #include "summary/Json.h"
-#include "llvm/Support/JSON.h"
+#include "ParseJson.h"
 
 using namespace llvm;
 
@@ -137,7 +137,7 @@ std::string writeSummary(const Summary &summary) {
 
 std::optional<Summary> readSummary(StringRef text) {
   const std::optional<json::Value> document =
-      expectedToOptional(json::parse(text));
+      expectedToOptional(parseJson(text));
   const json::Object *object = document ? document->getAsObject() : nullptr;
   const json::Value *stored = object ? object->get("summary") : nullptr;
   Summary summary;
