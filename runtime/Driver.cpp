@@ -216,16 +216,14 @@ void Driver::recordScatter(Outcome outcome) {
 void Driver::recordGather(Outcome outcome) {
   const Step step = execution.gather.step;
   if (step == Step::Probe || step == Step::Inspect) {
-    const bool remaps =
-        step == Step::Probe && !plan->isCyclic && !site->targets &&
-        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE &&
-        isImbalanced();
-    plan->isCyclic |= remaps;
-    const Outcome planned =
+    plan->isCyclic |= step == Step::Probe && !site->targets &&
+        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE && isImbalanced();
+const Outcome planned =
         planGathers(plan->sources, size_t(lanes[0].threads) * site->sources,
                     plan->isCyclic);
     outcome.shortlist = planned.shortlist;
-    outcome.repeats = planned.repeats && !remaps;
+    outcome.isLongShot = planned.isLongShot;
+    outcome.hasChanged = planned.hasChanged;
   }
   const bool wasResting = plan->gather.isResting();
   plan->gather.record(execution.gather, outcome);

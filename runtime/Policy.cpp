@@ -19,6 +19,8 @@ constexpr double briefSeconds = 500e-6;
 constexpr double smallestGatherSeconds = 200e-6;
 /// Beside a gather executor this fast, a rival with a dear plan is a long shot.
 constexpr double decisiveWin = 0.67;
+/// Planning and trying a gather can lose five executions: 1% of this many.
+constexpr uint64_t longShotExecutions = 500;
 constexpr unsigned trialLength = 3, trialSpacing = 16;
 
 } // namespace
@@ -126,20 +128,27 @@ void Policy::afterBaseline(double seconds) {
     return;
   if (seconds < smallestGatherSeconds)
     return backOff(Motive::TooSmall);
-  phase = Step::Probe;
-  probes = 0;
+  // The first execution has cold caches, and is a poor measure.
+  if (timingOf(Strategy::Original).size() > 1)
+    phase = Step::Probe;
+  
 }
 
 void Policy::afterProbe(const Outcome &outcome) {
   if (outcome.shortlist.empty())
     backOff(Motive::NothingToGain);
-  else if (outcome.repeats)
-    phase = Step::Inspect;
-  else if (++probes == 3)
-    backOff(Motive::Unstable);
+  else if (outcome.isLongShot && executions < longShotExecutions)
+    backOff(Motive::Learning, longShotExecutions);
+  else phase = Step::Inspect;
 }
 
 void Policy::afterInspection(const Outcome &outcome) {
+  if (outcome.hasChanged) {
+    if (++failedInspections == 2)
+      backOff(Motive::Unstable);
+    return;
+  }
+  failedInspections = 0;
   shortlist = outcome.shortlist;
   originalFloor = outcome.originalFloor;
   inspectionSeconds = outcome.seconds;
@@ -172,7 +181,7 @@ void Policy::afterStale() {
     backOff(Motive::Unstable);
   else
     phase = rules.probesFirst ? Step::Probe : Step::Inspect;
-  probes = 0;
+  
 }
 
 void Policy::judgeTrial() {
@@ -260,7 +269,7 @@ bool Policy::isUnconfirmed(Strategy rival) const {
 
 /// Rests until what was lost is a small share of the loop's time, and longer
 /// with each failure in a row.
-void Policy::backOff(Motive motive) {
+void Policy::backOff(Motive motive, uint64_t leastRest) {
   why = motive;
   phase = firstStep();
   best = running = inherited = Strategy::Original;
@@ -273,11 +282,12 @@ void Policy::backOff(Motive motive) {
         seconds > 0 ? -gain / (explorationShare * seconds) : 0;
     const unsigned first = motive == Motive::Unstable ? 4 : 32;
     rest = uint64_t(std::clamp(repaid, double(first << 2 * strikes), longest));
+    rest = std::max(rest, leastRest);
     secondsAtRest = seconds;
     strikes = std::min(strikes + 1, 7U);
   }
   gain = credit = 0;
-  staleInARow = 0;
+  staleInARow = failedInspections = 0;
 }
 
 } // namespace ie

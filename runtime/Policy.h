@@ -41,7 +41,8 @@ struct Outcome {
   double setupSeconds = 0; ///< The part that the next execution will not pay.
   bool isStale = false;
   bool isOutOfMemory = false;
-  bool repeats = false;     ///< A probe saw what the last one saw.
+  bool hasChanged = false; ///< An inspection saw that, and gave up early.
+bool isLongShot = false;  ///< A probe saw a pattern that seldom gains.
   Shortlist shortlist;      ///< From a probe or an inspection.
   double originalFloor = 0; ///< The original cannot be faster than this.
 };
@@ -126,7 +127,7 @@ private:
   bool deservesTrial(Strategy rival, bool isNext) const;
   bool isUnconfirmed(Strategy rival) const;
   double replanningSeconds(Strategy rival) const;
-  void backOff(Motive motive);
+  void backOff(Motive motive, uint64_t leastRest = 0);
 
   Rules rules;
   Step phase = Step::Original;
@@ -136,7 +137,7 @@ private:
   Strategy best = Strategy::Original, running = Strategy::Original;
   Strategy inherited = Strategy::Original;
   uint64_t executions = 0, rest = 0;
-  unsigned strikes = 0, probes = 0, staleInARow = 0;
+  unsigned strikes = 0, failedInspections = 0, staleInARow = 0;
   bool isPlanSpent = false;
   double originalFloor = 0, secondsAtRest = 0, inspectionSeconds = 0;
   double credit = 0; ///< Seconds that trials may still lose.

@@ -249,7 +249,7 @@ std::string Copier::macroFor(const UpdateEdit &update) const {
 }
 
 void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
-  const std::string target = targetName(update.target), row = name("row");
+
   const bool isSequence = update.terms.size() > 1;
   std::vector<Copy::Piece> pieces = {isSequence ? "do { " : ""};
   for (const auto &[op, operand] : update.terms)
@@ -263,15 +263,27 @@ void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
                       (update.endsInSemicolon ? ";" : ""));
   copy.replace(update.statement, std::move(pieces));
   if (update.row)
-    copy.surround(
-        update.row->loop,
-        formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {0} = "
-                "IE_ROW({3}, "
-                "{4}, ({5}), ({6}) - ({7})); } ",
-                row, plain(update.row->init), plain(update.row->condition),
-                target, nameOf(update.terms[0].first), plain(update.element),
-                plain(update.row->bound), plain(update.row->counter)),
-        " }");
+    changeRow(copy, update);
+}
+
+/// The inner loop is spelled twice, so that for a row that is held it has no
+/// branch and no call, and can be vectorised.
+void Copier::changeRow(Copy &copy, const UpdateEdit &update) const {
+  const UpdateEdit::Row &row = *update.row;
+  const std::string hold =
+      formatv("{0} = IE_ROW({1}, {2}, ({3}), ({4}) - ({5}));", name("row"),
+              targetName(update.target), nameOf(update.terms[0].first),
+              plain(update.element), plain(row.bound), plain(row.counter));
+  const std::string start =
+      formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {3} } if "
+              "({0}.isHeld) {{ ",
+              name("row"), plain(row.init), plain(row.condition), hold);
+  copy.replace(
+      row.loop,
+      {start, row.loop,
+       " } else {\n" +
+           lineDirective(unit, unit.tokens[row.loop.first].getLocation()),
+       row.loop, " } }"});
 }
 
 std::vector<Wrap> Copier::helperCopies() const {

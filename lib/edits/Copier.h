@@ -47,6 +47,7 @@ private:
   /// The call up to its operator.
   std::string macroFor(const UpdateEdit &update) const;
   void changeUpdate(Copy &copy, const UpdateEdit &update) const;
+  void changeRow(Copy &copy, const UpdateEdit &update) const;
 
   const Unit &unit;
   const Recipe &recipe;

@@ -1,4 +1,5 @@
 #include "edits/Wrap.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -26,13 +27,9 @@ const Stmt &lastStatement(const Stmt &stmt) {
 
 bool isIncludedTwice(const SourceManager &sources, FileID file) {
   const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
-  unsigned count = 0;
-  for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
-    const SrcMgr::SLocEntry &other = sources.getLocalSLocEntry(i);
-    count +=
-        other.isFile() && other.getFile().getContentCache().OrigEntry == entry;
-  }
-  return count != 1;
+  return llvm::count_if(filesOf(sources), [&](FileID other) {
+    return sources.getFileEntryRefForID(other) == entry;
+  }) != 1;
 }
 
 /// Blanks as wide as the text before `offset` on its line.

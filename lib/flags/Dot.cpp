@@ -1,7 +1,7 @@
 #include "flags/Placement.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
+#include "JsonText.h"
 
 using namespace llvm;
 
@@ -12,7 +12,7 @@ namespace {
 std::string label(ArrayRef<std::string> lines) {
   std::string text = "\"";
   const std::string raw = join(lines, "\n");
-  for (const char c : json::isUTF8(raw) ? raw : json::fixUTF8(raw)) {
+  for (const char c : asUTF8(raw)) {
     if (c == '"' || c == '\\')
       text += {'\\', c};
     else if (c == '&')

@@ -1,4 +1,5 @@
 #include "flags/Guards.h"
+#include "frontend/Files.h"
 #include "flags/Placement.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -70,20 +71,14 @@ bool isCrossedByJump(const FunctionDecl &function, const Stmt &stmt) {
 /// True if text that gave the parser no token has a pragma, or a macro that may
 /// be one for another compiler.
 bool mayHoldPragma(const Unit &unit, SourceRange gap) {
-  const auto [file, offset] = unit.sources().getDecomposedLoc(gap.getBegin());
-  const StringRef text = unit.sources().getBufferData(file);
-  Lexer lexer(unit.sources().getLocForStartOfFile(file), unit.ast.getLangOpts(),
-              text.begin(), text.begin() + offset, text.end());
   bool isDirective = false;
-  Token token;
-  while (!lexer.LexFromRawLexer(token) && token.getLocation() < gap.getEnd()) {
+  const auto mayBePragma = [&](const Token &token) {
     if (token.isAtStartOfLine())
       isDirective = token.is(tok::hash);
-    if (token.is(tok::raw_identifier) &&
-        (!isDirective || token.getRawIdentifier() == "pragma"))
-      return true;
-  }
-  return false;
+    return token.getLocation() != gap.getEnd() && token.is(tok::raw_identifier) &&
+           (!isDirective || token.getRawIdentifier() == "pragma");
+  };
+  return findRawToken(unit.preprocessor, gap, mayBePragma).has_value();
 }
 
 /// Widens `range` over such pragmas as `GCC ivdep`, which must stay next to

@@ -1,4 +1,5 @@
 #include "frontend/Conditionals.h"
+#include "frontend/Files.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/PPCallbacks.h"
@@ -101,17 +102,12 @@ public:
 private:
   void forEachRawToken(SourceRange range,
                        llvm::function_ref<void(const Token &)> visit) const {
-    const CharSourceRange chars = sources.getExpansionRange(range);
-    const auto [file, offset] = sources.getDecomposedLoc(chars.getBegin());
-    const StringRef text = sources.getBufferData(file);
-    Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(),
-                text.begin(), text.begin() + offset, text.end());
-    Token token;
-    while (!lexer.LexFromRawLexer(token) &&
-           !(chars.getEnd() < token.getLocation()))
+    findRawToken(preprocessor, sources.getExpansionRange(range).getAsRange(), [&](const Token &token) {
       visit(token);
+      return false;
+    });
   }
-  void noteUse(const Token &token, bool value) {
+void noteUse(const Token &token, bool value) {
     const StringRef name = token.getIdentifierInfo()->getName();
     conditionDepends |= differsInDefinedness(name) ||
                         result.dependentMacros.contains(name) ||

@@ -1,4 +1,5 @@
 #include "legality/Text.h"
+#include "frontend/Files.h"
 #include "effects/Library.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -23,23 +24,12 @@ SourceRange fileRangeOf(const Unit &unit, TokenRange tokens) {
 std::optional<SourceLocation>
 findWord(const Unit &unit, SourceRange range,
          llvm::function_ref<bool(StringRef, SourceLocation)> matches) {
-  const auto [file, offset] = unit.sources().getDecomposedLoc(range.getBegin());
-  const StringRef text = unit.sources().getBufferData(file);
-  Lexer lexer(unit.sources().getLocForStartOfFile(file), unit.ast.getLangOpts(),
-              text.begin(), text.begin() + offset, text.end());
-  bool afterHash = false;
-  Token token;
-  for (bool atEnd = false; !atEnd;
-       afterHash = token.is(tok::hash) && token.isAtStartOfLine()) {
-    atEnd = lexer.LexFromRawLexer(token);
-    if (range.getEnd() < token.getLocation())
-      break;
-    if (token.is(tok::raw_identifier) &&
-        matches((afterHash ? "#" : "") + token.getRawIdentifier().str(),
-                token.getLocation()))
-      return token.getLocation();
-  }
-  return std::nullopt;
+  bool isAfterHash = false;
+  return findRawToken(unit.preprocessor, range, [&](const Token &token) {
+    const bool isDirective = std::exchange(isAfterHash, token.is(tok::hash) && token.isAtStartOfLine());
+    return token.is(tok::raw_identifier) &&
+           matches((isDirective ? "#" : "") + token.getRawIdentifier().str(), token.getLocation());
+  });
 }
 
 /// The first identifier that `matches`, or whose macro leads to one that does.

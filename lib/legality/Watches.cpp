@@ -1,71 +1,60 @@
 // RecipeWriter: run-time checks on plain accesses that may reach a target.
 
 #include "frontend/Unit.h"
-#include "frontend/Walk.h"
 #include "legality/Invariants.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 
 namespace ie {
 
+namespace {
+
+
+
+/// True if a global that a callee touches can be named  at the call.
+bool canName(const Access &access, size_t callToken, const Unit &unit) {
+  const VarDecl *global = globalOf(access, unit.ast);
+  const auto declared = global ? unit.tokens.indexOf(global->getLocation()) : std::nullopt;
+  if (!declared || *declared > callToken || global->getType()->isIncompleteType())
+    return false;
+  if (unit.ast.getLangOpts().CPlusPlus)
+    return true;
+  // C has no `::`, so any use of the name in the caller may be one that hides it.
+  const FunctionDecl &caller = *access.frame->function;
+ const auto function = tokensOf(unit, caller.getSourceRange());
+  return function && !mentions(unit, *function, {global->getName()}) &&
+ llvm::none_of(caller.decls(), [&](const Decl *decl) { return isa<NamedDecl>(decl) && cast<NamedDecl>(decl)->getIdentifier() == global->getIdentifier(); });
+}
+
+} // namespace
+
+std::optional<WatchEdit> RecipeWriter::watchOfElement(const Access &access, const CXXForRangeStmt &loop) const {
+  const auto declaration = tokensIn(*access.frame, {loop.getLoopVarStmt()->getBeginLoc(), loop.getColonLoc()});
+  const auto loopBody = tokensOf(unit, *loop.getBody());
+  if (!declaration || !loopBody || access.object != access.site ||
+      access.object->IgnoreImpCasts()->getType()->isPointerType() ||
+      !isa<UnaryOperator, CXXOperatorCallExpr>(access.object->IgnoreImpCasts()))
+    return std::nullopt;
+  return WatchEdit{WatchEdit::Form::RangeElement, {declaration->first, declaration->last - 1}, "", *loopBody, false, 0};
+}
+
 std::optional<WatchEdit> RecipeWriter::watchOf(const Access &access) const {
-  const Frame &frame = *access.frame;
-  const auto watch = [&](WatchEdit::Form form, SourceRange range,
-                         std::string name = "") {
-    const std::optional<TokenRange> tokens = tokensIn(frame, range);
-    return tokens ? std::optional(
-                        WatchEdit{form, *tokens, std::move(name), {}, false, 0})
-                  : std::nullopt;
+  const auto watch = [&](WatchEdit::Form form, SourceRange range, std::string name = "") {
+    const std::optional<TokenRange> tokens = tokensIn(*access.frame, range);
+    return tokens ? std::optional(WatchEdit{form, *tokens, std::move(name), {}, false, 0}) : std::nullopt;
   };
-  if (const auto range = body.rangeLoads.find(access.site);
-      range != body.rangeLoads.end()) {
-    const CXXForRangeStmt &loop = *range->second;
-    const auto declaration = tokensIn(
-        frame, {loop.getLoopVarStmt()->getBeginLoc(), loop.getColonLoc()});
-    const auto loopBody = tokensOf(unit, *loop.getBody());
-    if (!declaration || !loopBody || access.object != access.site ||
-        access.object->IgnoreImpCasts()->getType()->isPointerType() ||
-        !isa<UnaryOperator, CXXOperatorCallExpr>(
-            access.object->IgnoreImpCasts()))
-      return std::nullopt;
-    return WatchEdit{WatchEdit::Form::RangeElement,
-                     {declaration->first, declaration->last - 1},
-                     "",
-                     *loopBody,
-                     false,
-                     0};
-  }
+  if (const auto range = body.rangeLoads.find(access.site); range != body.rangeLoads.end())
+    return watchOfElement(access, *range->second);
   if (access.container && !access.writes)
-    return watch(WatchEdit::Form::Container,
-                 spelled(*access.container).getSourceRange());
-  const bool isCall =
-      isa<CallExpr>(access.site) && !isa<CXXOperatorCallExpr>(access.site);
+    return watch(WatchEdit::Form::Container, spelled(*access.container).getSourceRange());
+  const bool isCall = isa<CallExpr>(access.site) && !isa<CXXOperatorCallExpr>(access.site);
   if (!access.object) {
-    const VarDecl *global = globalOf(access, unit.ast);
-    const auto declared =
-        global ? unit.tokens.indexOf(global->getLocation()) : std::nullopt;
-    const bool isCxx = unit.ast.getLangOpts().CPlusPlus;
-    auto edit = watch(WatchEdit::Form::Call, access.site->getSourceRange(),
-                      (isCxx ? "::" : "") + access.global);
-    if (!isCall || !declared || !edit || *declared > edit->tokens.first ||
-        global->getType()->isIncompleteType())
-      return std::nullopt;
-    const bool isShadowed =
-        !isCxx && llvm::any_of(frame.function->decls(), [&](const Decl *decl) {
-          return isa<NamedDecl>(decl) &&
-                 cast<NamedDecl>(decl)->getIdentifier() ==
-                     global->getIdentifier();
-        });
-    const auto function = tokensOf(unit, frame.function->getSourceRange());
-    return isShadowed ||
-                   (!isCxx && (!function ||
-                               mentions(unit, *function, {global->getName()})))
-               ? std::nullopt
-               : edit;
+    const auto edit = watch(WatchEdit::Form::Call, access.site->getSourceRange(),
+                      (unit.ast.getLangOpts().CPlusPlus ? "::" : "") + access.global);
+    return isCall && edit && canName(access, edit->tokens.first, unit) ? edit : std::nullopt;
   }
   const Expr &object = spelled(*access.object);
   if (const auto *self = dyn_cast<CXXThisExpr>(&object);
@@ -135,89 +124,6 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
     }
   }
   return unchecked;
-}
-
-/// False unless every address of the section can be computed at its start.
-bool RecipeWriter::addPreview(const Body::Section &section) {
-  const Frame &frame = *section.opener.frame;
-  const auto updates =
-      ArrayRef(body.updates)
-          .slice(section.firstUpdate, section.endUpdate - section.firstUpdate);
-  const auto reads =
-      llvm::make_range(lockedReads.lower_bound(section.firstAccess),
-                       lockedReads.lower_bound(section.endAccess));
-  if (reads.empty() && updates.size() == 1 &&
-      updates[0].update.terms.size() == 1 &&
-      !isComplex(updates[0].update.type()) && section.statements.size() == 1 &&
-      section.statements[0]->IgnoreContainers() == updates[0].update.statement)
-    return true;
-
-  // Only a minimum or maximum may branch: it evaluates everything on both
-  // sides.
-  std::set<const Stmt *> extremes;
-  for (const Body::GuardedUpdate &guarded : updates)
-    if (guarded.update.terms[0].op >= Operator::Min)
-      forEachDescendant(*guarded.update.statement,
-                        [&](const Stmt &stmt) { extremes.insert(&stmt); });
-  const auto branches = [&](const Stmt &code) {
-    bool found = false;
-    forEachDescendant(code, [&](const Stmt &stmt) {
-      const auto *binary = dyn_cast<BinaryOperator>(&stmt);
-      found |= (binary && binary->isLogicalOp()) ||
-               (!extremes.count(&stmt) &&
-                (isa<AbstractConditionalOperator>(stmt) ||
-                 !isa<Expr, CompoundStmt, DeclStmt, NullStmt>(stmt)));
-    });
-    return found;
-  };
-  if (llvm::any_of(section.statements,
-                   [&](const Stmt *stmt) { return branches(*stmt); }))
-    return false;
-  const bool writesPrivately = llvm::any_of(
-      ArrayRef(body.accesses)
-          .slice(section.firstAccess, section.endAccess - section.firstAccess),
-      [](const Access &access) {
-        return access.writes && !variableNamedBy(access.object);
-      });
-  const auto isKnownAtStart = [&](const Expr &expr, const Frame *where) {
-    return where == &frame && !writesPrivately &&
-           isPure(expr, frame, effects) &&
-           llvm::none_of(section.statements, [&](const Stmt *stmt) {
-             const Variables changed(*stmt);
-             return uses(expr, [&](const VarDecl &variable) {
-               return &variable == variableNamedBy(&expr)
-                          ? changed.of(variable).isDeclared
-                          : changed.of(variable).changes();
-             });
-           });
-  };
-
-  const auto *critical = dyn_cast<OMPCriticalDirective>(section.opener.stmt);
-  const auto opener =
-      critical ? tokensOf(unit, *critical->getRawStmt())
-               : tokensIn(frame, section.opener.stmt->getSourceRange());
-  if (!opener)
-    return false;
-  Preview &preview =
-      scopeOf(frame)
-          .previews
-          .try_emplace(opener->first,
-                       Preview{*opener, critical != nullptr, {}, {}})
-          .first->second;
-  for (const auto &[index, watch] : reads) {
-    const Access &access = body.accesses[index];
-    if (watch.form != WatchEdit::Form::Object ||
-        !isKnownAtStart(*access.object, access.frame))
-      return false;
-    preview.reads[watch.tokens.last] = watch.tokens;
-  }
-  for (const Body::GuardedUpdate &guarded : updates) {
-    if (!isKnownAtStart(*guarded.update.element, guarded.frame))
-      return false;
-    preview.updates.insert(
-        *unit.tokens.indexOf(guarded.update.statement->getBeginLoc()));
-  }
-  return true;
 }
 
 } // namespace ie

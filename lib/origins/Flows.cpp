@@ -1,4 +1,5 @@
 #include "origins/Flows.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "summary/CallSites.h"
@@ -28,16 +29,10 @@ const Decl *namedDecl(const Expr &lvalue) {
 
 bool dependsOnCompiler(const Unit &unit) {
   const SourceManager &sources = unit.sources();
-  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
-    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
-    if (!entry.isFile() || isSystem(entry.getFile().getFileCharacteristic()))
-      continue;
-    const auto start = SourceLocation::getFromRawEncoding(entry.getOffset());
-    if (unit.conditionals.dependsOnCompiler(
-            {start, sources.getLocForEndOfFile(sources.getFileID(start))}))
-      return true;
-  }
-  return false;
+  return llvm::any_of(filesOf(sources), [&](FileID file) {
+    return !isSystemFile(sources, file) &&
+           unit.conditionals.dependsOnCompiler({sources.getLocForStartOfFile(file), sources.getLocForEndOfFile(file)});
+  });
 }
 
 class Collector {

@@ -2,7 +2,7 @@
 #include "report/Page.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
+#include "JsonText.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -15,7 +15,7 @@ namespace {
 std::string escaped(StringRef text) {
   std::string html;
   raw_string_ostream out(html);
-  printHTMLEscaped(json::isUTF8(text) ? text.str() : json::fixUTF8(text), out);
+  printHTMLEscaped(asUTF8(text), out);
   return html;
 }
 

@@ -1,4 +1,4 @@
-#include "llvm/Support/JSON.h"
+#include "JsonText.h"
 #include "report/Formats.h"
 
 using namespace llvm;
@@ -6,9 +6,8 @@ using namespace llvm;
 namespace ie {
 namespace {
 
-/// Sources and paths may be Latin-1, and JSON may not.
 void writeString(json::OStream &out, StringRef key, StringRef text) {
-  out.attribute(key, json::isUTF8(text) ? text.str() : json::fixUTF8(text));
+  out.attribute(key, asUTF8(text));
 }
 
 void writePosition(json::OStream &out, const Position &position) {

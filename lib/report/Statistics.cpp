@@ -1,5 +1,5 @@
 #include "report/Statistics.h"
-#include "ParseJson.h"
+#include "JsonText.h"
 
 using namespace llvm;
 
@@ -23,7 +23,7 @@ static bool fromJSON(const json::Value &value, SiteStatistics &site,
 
 Expected<std::vector<SiteStatistics>> parseStatistics(StringRef text) {
   Expected<json::Value> value =
-      parseJson(json::isUTF8(text) ? text.str() : json::fixUTF8(text));
+      parseJson(asUTF8(text));
   if (!value)
     return value.takeError();
   json::Path::Root root("statistics");

@@ -1,5 +1,5 @@
 #include "summary/Database.h"
-#include "ParseJson.h"
+#include "JsonText.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

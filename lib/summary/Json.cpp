@@ -2,7 +2,7 @@
 // directions. Every unit of a build reads every summary, so they are kept
 // small.
 #include "summary/Json.h"
-#include "ParseJson.h"
+#include "JsonText.h"
 
 using namespace llvm;
 
@@ -45,7 +45,7 @@ template <class T> constexpr bool isList<std::set<T>> = true;
 
 template <class T> void write(json::OStream &out, const T &value) {
   if constexpr (std::is_same_v<T, std::string>)
-    out.value(json::isUTF8(value) ? value : json::fixUTF8(value));
+    out.value(asUTF8(value));
   else if constexpr (std::is_integral_v<T>)
     out.value(value);
   else if constexpr (std::is_enum_v<T>)

@@ -1,9 +1,10 @@
 #include "summary/Outline.h"
+#include "frontend/Files.h"
 #include "effects/EffectAnalysis.h"
 #include "flags/Guards.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
-#include "summary/Library.h"
+#include "summary/LibraryCalls.h"
 #include "summary/Names.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -172,8 +173,8 @@ private:
       add(site.callee, structure);
       return;
     }
-    const Library::Reach &reach = library.reachOf(*callee);
-    for (const Library::Callback &callback : reach.callbacks) {
+    const LibraryCalls::Reach &reach = library.reachOf(*callee);
+    for (const LibraryCalls::Callback &callback : reach.callbacks) {
       // Without a statement to guard, the structure has no function.
       const Outline::Anchor anchor = {site.statement ? definition : nullptr,
                                       site.statement ? site.statement
@@ -217,8 +218,8 @@ private:
       addDispatch(from, name, key(target));
       return true;
     }
-    const Library::Reach &reach = library.reachOf(target);
-    for (const Library::Callback &callback : reach.callbacks)
+    const LibraryCalls::Reach &reach = library.reachOf(target);
+    for (const LibraryCalls::Callback &callback : reach.callbacks)
       addDispatch(from, name, key(callback.callee));
     return !reach.callbacks.empty();
   }
@@ -265,7 +266,7 @@ private:
   const Unit &unit;
   Outline result;
   Summary &summary = result.summary;
-  Library library;
+  LibraryCalls library;
   std::multimap<const FunctionDecl *,
                 std::pair<const Loop *, const OMPLoopDirective *>>
       kernels;
@@ -286,17 +287,12 @@ std::vector<InputFile> inputsOf(const Unit &unit) {
   const SourceManager &sources = unit.sources();
   std::vector<InputFile> inputs;
   std::set<StringRef> seen;
-  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
-    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
-    if (!entry.isFile())
-      continue;
-    const FileID file = sources.getFileID(
-        SourceLocation::getFromRawEncoding(entry.getOffset()));
-    const StringRef path = realPathOf(unit, file);
+  for (const FileID file : filesOf(sources)) {
+const StringRef path = realPathOf(unit, file);
     if (!path.empty() && seen.insert(path).second)
       inputs.push_back({path.str(),
                         llvm::xxh3_64bits(sources.getBufferData(file)),
-                        isSystem(entry.getFile().getFileCharacteristic())});
+                        isSystemFile(sources, file)});
   }
   return inputs;
 }

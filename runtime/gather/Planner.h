@@ -11,17 +11,19 @@ namespace ie {
 inline Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
                            bool isCyclic) {
   Outcome outcome;
-  outcome.repeats = true;
-  bool isScattered = false, mayCopy = false, isSkewed = false;
+  
+  bool isScattered = false, mayCopy = false, isSkewed = false, isVast = false;
   for (size_t i = 0; i < count; ++i) {
     const SourcePlan &plan = plans[i];
     if (!plan.isScattered)
       continue;
     isScattered = true;
-    outcome.repeats &= plan.repeats;
+    outcome.hasChanged |= plan.hasChanged;
     mayCopy |= plan.mayCopy;
     isSkewed |= plan.isSkewed;
+    isVast |= plan.isVast;
   }
+  outcome.isLongShot = isScattered && !isVast;
   if (mayCopy)
     outcome.shortlist.add(Strategy::Stream);
   if (mayCopy && isSkewed)

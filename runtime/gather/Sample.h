@@ -24,15 +24,16 @@ public:
     return ++count < length;
   }
 
-  /// Equal for equal patterns, wherever the array is.
-  uint64_t signature() const { return hash; }
+  /// Equal for equal patterns, wherever the array is. Never 0.
+  uint64_t signature() const { return hash | 1; }
   /// The loads jump about in more memory than a core's cache holds.
   bool isScattered() const {
     return jumps > count / 4 && hull.size() > 2 * coreCacheBytes();
   }
   /// Some elements are far more popular than chance would make them.
   bool isSkewed() const { return repeats > count / 128; }
-  size_t spanBytes() const { return hull.size(); }
+  /// Probably too much for the shared cache as well.
+  bool isVast() const { return hull.size() > 8 * coreCacheBytes(); }
 
 private:
   static constexpr unsigned recentBits = 10;

@@ -47,12 +47,16 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   tally = {};
   isAnchored = false;
 
+  isConfirming = plan->hasChanged = false;
   if (decision.step == Step::Probe) {
     sampled = {};
     miss = sample;
   } else if (decision.step == Step::Inspect) {
     plan->releaseAllBut(Strategy::Original);
     miss = plan->isScattered ? record : nullptr;
+    sampled = {};
+    roomEnd = nullptr;
+    isConfirming = miss && plan->signature;
   } else if (decision.strategy != Strategy::Balance) {
     if (!mayCopy)
       decision.strategy = Strategy::Prefetch;
@@ -70,12 +74,15 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
 
 void Source::finish() {
   if (decision.step == Step::Probe) {
-    plan->repeats = plan->signature == sampled.signature();
+    
     plan->signature = sampled.signature();
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
+    plan->isVast = sampled.isVast();
   } else if (decision.step == Step::Inspect) {
-    plan->tape.seal(recordAt);
+    if (isConfirming)
+ confirmSample();
+ plan->tape.seal(recordAt);
   }
 }
 
@@ -107,23 +114,38 @@ void Source::sample(ie_source *self, ie_address at, ie_size) {
     self->miss = nullptr;
 }
 
+void Source::confirmSample() {
+  isConfirming = false;
+  plan->hasChanged = std::exchange(plan->signature, sampled.signature()) != sampled.signature();
+  if (plan->hasChanged)
+    stopRecording();
+}
+
+void Source::stopRecording() {
+  plan->tape.release();
+  recordAt = recordEnd = nullptr;
+  miss = nullptr;
+  isConfirming = false;
+}
+
 void Source::record(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
-  if (__builtin_expect(!source.isAnchored, 0))
+  if (!source.isAnchored)
     source.anchor(at, bytes);
-  if (source.recordAt == source.recordEnd)
-    std::tie(source.recordAt, source.recordEnd) =
+  if (source.recordAt == source.roomEnd)
+    std::tie(source.recordAt, source.roomEnd) =
         source.plan->tape.extend(source.recordAt);
   if (!source.recordAt) {
-    source.plan->tape.release();
     source.tally.isOutOfMemory = true;
-    source.miss = nullptr;
-    return;
+    return source.stopRecording();
   }
-  // An element too far off to number will miss.
+// An element too far off to number will miss.
   const size_t element = source.elementAt(at);
   *source.recordAt++ =
       element < Tape::sentinel ? uint32_t(element) : Tape::firstElement;
+  source.recordEnd = source.isConfirming ? source.recordAt : source.roomEnd;
+  if (source.isConfirming && !source.sampled.add(at))
+    source.confirmSample();
 }
 
 void Source::start(ie_source *self, ie_address at, ie_size bytes) {

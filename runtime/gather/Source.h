@@ -18,10 +18,10 @@ struct SourcePlan {
   /// A stream does without the tape that it was built from.
   void releaseAllBut(Strategy strategy);
 
-  // From the last probe.
-  uint64_t signature = 0;
-  bool repeats = false, isSkewed = false;
-  bool isScattered = true; ///< Otherwise the load is best left alone.
+  // From the last sample.
+  uint64_t signature = 0; ///< 0 if there has been no probe.
+  bool hasChanged = false, isSkewed = false, isVast = false;
+bool isScattered = true; ///< Otherwise the load is best left alone.
   bool mayCopy = false;
 
   size_t elementBytes = 0;
@@ -44,7 +44,9 @@ private:
   static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
 
   void anchor(uintptr_t at, size_t bytes);
-  void startCopy();
+  void confirmSample();
+ void stopRecording();
+ void startCopy();
   bool skipOnTape(size_t element);
   void countMiss();
   void refresh();
@@ -59,6 +61,9 @@ private:
 
   unsigned sizeBits = 0;
   Sample sampled;
+  /// An inspector records only a pattern that starts as the last sample did.
+  bool isConfirming = false;
+  uint32_t *roomEnd = nullptr; ///< `recordEnd`, once inline code may record.
 
   /// The hull of the elements that this execution has loaded itself. They are
   /// in one array, so all between them are alive; nothing else is ever copied.

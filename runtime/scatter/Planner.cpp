@@ -127,7 +127,7 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
 Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
                  unsigned targets, unsigned threads, bool wantsAny) {
   uint64_t updates = 0, ownedUpdates = 0;
-  size_t copyBytes = 0, targetBytes = 0;
+  size_t copyBytes = 0;
   for (unsigned index = 0; index < targets; ++index) {
     TargetPlan team;
     size_t denseBytes = 0;
@@ -151,7 +151,7 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
     }
     updates += team.updates;
     copyBytes += denseBytes;
-    targetBytes += std::min(team.dense.size(), denseBytes);
+    
   }
 
   Outcome outcome;
@@ -168,16 +168,16 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
   const double ownedShare = execution.traits & IE_DYNAMIC && threads > 1
                                 ? 0
                                 : double(ownedUpdates) / double(updates + 1);
-  const size_t cache = coreCacheBytes();
+  const size_t cache = coreCacheBytes(), bytesPerThread = copyBytes / threads;
   // With nearly everything owned, copies would only add memory.
   const bool mayShare = ownedShare < 0.98 || (threads > 1 && copyBytes < cache);
   if (ownedShare >= 0.9)
     list.add(Strategy::Owner);
-  if (mayShare && targetBytes >= 24 * cache)
+  if (mayShare && bytesPerThread >= 24 * cache)
     list.add(Strategy::Binning);
   if (mayShare && repaysCopies)
     list.add(Strategy::Private);
-  if (mayShare && targetBytes >= 8 * cache)
+  if (mayShare && bytesPerThread >= 8 * cache)
     list.add(Strategy::Binning);
   if (ownedShare >= 0.7 || (wantsAny && list.empty()))
     list.add(Strategy::Owner);

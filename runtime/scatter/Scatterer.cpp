@@ -18,9 +18,10 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
   tally = {};
   mergedBytes = expectedSlowUpdates = logLength = 0;
   hasStopped = false;
+  // Another strategy needs other blocks, and an inspector the most.
+  const bool keepsBlocks = std::exchange(lastStrategy, strategy()) == strategy() && !isInspecting();
   for (Target &target : targets)
-    target.reset(*this, /*keepsBlocks=*/!inspectedLast);
-  inspectedLast = isInspecting();
+    target.reset(*this, keepsBlocks);
 
   // Whoever updates in place may have to be waited for.
   const bool updatesInPlace =

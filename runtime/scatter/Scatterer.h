@@ -94,11 +94,12 @@ private:
   TargetPlan *plans = nullptr;
   unsigned thread = 0, threads = 1;
   Mode mode = Mode::Atomic;
-  bool isWary = false, hasStopped = false, inspectedLast = false;
+  bool isWary = false, hasStopped = false;
+ Strategy lastStrategy = Strategy::Original;
   uint64_t expectedSlowUpdates = 0;
-  Buffer
-      logEntries; ///< Of ie_queued, with the target in each address's top byte.
-  size_t logLength = 0;
+  /// Of ie_queued, with the target in each address's top byte.
+ Buffer logEntries;
+size_t logLength = 0;
 };
 
 } // namespace ie

@@ -207,6 +207,8 @@ void Target::sendToBlocks(ie_queued *first, ie_queued *last) {
 void *Target::holdRow(Range range, int newKind) {
   if (!algebra)
     setAlgebra(newKind);
+  if (scatterer->isInspecting() && scatterer->mayQueue())
+    endSamplingIfSaturated();
   const bool isInOneBlock =
       range.begin >> blockBits == (range.end - 1) >> blockBits;
   return isInOneBlock && !binsBytes && scatterer->holdsRows()

@@ -62,7 +62,8 @@ struct Simulation {
     outcome.seconds =
         0.01 * cost * (isInterrupted ? 5 : 1 + noise * unit(generator));
     outcome.isStale = drifts && decision.step == Step::Execute;
-    outcome.repeats = true;
+    outcome.hasChanged = changes;
+    outcome.isLongShot = isLongShot;
     for (const auto &entry : costs)
       outcome.shortlist.add(entry.first);
     return outcome;
@@ -76,7 +77,7 @@ struct Simulation {
   double setupCost = 0;
   Strategy planned = Strategy::Original;
   double noise = 0;
-  bool drifts = false;
+  bool drifts = false, changes = false, isLongShot = false;
   int switches = 0, inspections = 0;
 };
 
@@ -107,6 +108,15 @@ void defersDearTrials() {
   EXPECT(loop.inspections > 1, loop.inspections);
   const double later = loop.run(20000);
   EXPECT(later < 0.2 * 1.02, later);
+}
+
+void defersLongShots() {
+  Simulation loop(true, 0, {{a, 0.5}});
+  loop.isLongShot = true;
+  loop.run(400);
+  EXPECT(loop.inspections == 0, loop.inspections);
+  loop.run(200);
+  EXPECT(loop.policy.choice() == a, int(loop.policy.choice()));
 }
 
 void doesNotFlap(bool gathers, unsigned seed) {
@@ -145,6 +155,14 @@ void backsOffFromDrift(bool gathers) {
   EXPECT(loop.policy.motive() == Motive::Unstable, int(loop.policy.motive()));
 }
 
+void backsOffFromChange() {
+  Simulation loop(true, 0, {{a, 0.5}});
+  loop.changes = true;
+  const double ratio = loop.run(5000);
+  EXPECT(ratio < 1.02, ratio);
+  EXPECT(loop.policy.motive() == Motive::Unstable, int(loop.policy.motive()));
+}
+
 void losesLittle(bool gathers, unsigned seed) {
   for (const Costs &costs :
        {Costs{}, {{a, 1.01}, {b, 1.1}}, {{a, 1.3}, {b, 2}, {c, 3}}}) {
@@ -159,6 +177,8 @@ void losesLittle(bool gathers, unsigned seed) {
 
 int main() {
   defersDearTrials();
+  defersLongShots();
+ backsOffFromChange();
   for (const bool gathers : {false, true}) {
     picksTheFastest(gathers);
     followsPhases(gathers);

@@ -32,9 +32,9 @@ std::string currentDirectory() {
 }
 
 std::string realPath(StringRef directory, StringRef path) {
-  SmallString<256> whole = sys::path::is_absolute(path) ? "" : directory, real;
-  sys::path::append(whole, path);
-  if (!sys::fs::real_path(whole, real))
+  const std::string whole = absolutePath(directory, path);
+ SmallString<256> real;
+if (!sys::fs::real_path(whole, real))
     return real.str().str();
   real = realPath(directory, sys::path::parent_path(whole));
   sys::path::append(real, sys::path::filename(whole));

@@ -1,4 +1,4 @@
-#include "ParseJson.h"
+#include "JsonText.h"
 
 using namespace llvm;
 

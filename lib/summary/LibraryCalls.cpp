@@ -1,4 +1,4 @@
-#include "summary/Library.h"
+#include "summary/LibraryCalls.h"
 #include "summary/Names.h"
 #include "clang/AST/Decl.h"
 #include <set>
@@ -7,7 +7,7 @@ using namespace clang;
 
 namespace ie {
 
-const CallSites &Library::sitesOf(const FunctionDecl &definition) {
+const CallSites &LibraryCalls::sitesOf(const FunctionDecl &definition) {
   const auto [entry, isNew] = sites.try_emplace(&definition);
   if (isNew) {
     entry->second = findCallSites(definition);
@@ -17,7 +17,7 @@ const CallSites &Library::sitesOf(const FunctionDecl &definition) {
   return entry->second;
 }
 
-const Library::Reach &Library::reachOf(const FunctionDecl &function) {
+const LibraryCalls::Reach &LibraryCalls::reachOf(const FunctionDecl &function) {
   const auto [entry, isNew] = reaches.try_emplace(function.getCanonicalDecl());
   Reach &reach = entry->second;
   if (!isNew)

@@ -1,6 +1,6 @@
 // Looks through system headers, to the user's functions that they call back.
-#ifndef IE_SUMMARY_LIBRARY_H
-#define IE_SUMMARY_LIBRARY_H
+#ifndef IE_SUMMARY_LIBRARYCALLS_H
+#define IE_SUMMARY_LIBRARYCALLS_H
 
 #include "summary/CallSites.h"
 #include <map>
@@ -9,7 +9,7 @@ namespace ie {
 
 /// Library code takes no guard, so it is left out of the call graph: a call of
 /// `std::for_each` counts as a loop around a call of its argument.
-class Library {
+class LibraryCalls {
 public:
   struct Callback {
     CallSites::Callee callee;

@@ -1,0 +1,26 @@
+// The text of a unit's files, as it is before preprocessing.
+#ifndef IE_FRONTEND_FILES_H
+#define IE_FRONTEND_FILES_H
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Token.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace ie {
+
+/// Each file, once for each time that it was read.
+std::vector<clang::FileID> filesOf(const clang::SourceManager &sources);
+
+bool isSystemFile(const clang::SourceManager &sources, clang::FileID file);
+
+/// The first token that `matches`, of those that start in a range of one file.
+std::optional<clang::SourceLocation>
+findRawToken(const clang::Preprocessor &preprocessor, clang::SourceRange range,
+             llvm::function_ref<bool(const clang::Token &)> matches);
+
+} // namespace ie
+
+#endif
