@@ -216,13 +216,17 @@ void Driver::recordScatter(Outcome outcome) {
 void Driver::recordGather(Outcome outcome) {
   const Step step = execution.gather.step;
   if (step == Step::Probe || step == Step::Inspect) {
-    plan->isCyclic |= step == Step::Probe && !site->targets &&
-        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE && isImbalanced();
-const Outcome planned =
+    plan->isCyclic |=
+        step == Step::Probe && !site->targets &&
+        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE &&
+        isImbalanced();
+    const Outcome planned =
         planGathers(plan->sources, size_t(lanes[0].threads) * site->sources,
                     plan->isCyclic);
     outcome.shortlist = planned.shortlist;
-    outcome.isLongShot = planned.isLongShot;
+    // Beside a scatter, a gather can only prefetch, and competes for the same
+    // cache.
+    outcome.isLongShot = planned.isLongShot || site->targets;
     outcome.hasChanged = planned.hasChanged;
   }
   const bool wasResting = plan->gather.isResting();

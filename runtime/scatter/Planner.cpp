@@ -151,7 +151,6 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
     }
     updates += team.updates;
     copyBytes += denseBytes;
-    
   }
 
   Outcome outcome;
@@ -177,7 +176,7 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
     list.add(Strategy::Binning);
   if (mayShare && repaysCopies)
     list.add(Strategy::Private);
-  if (mayShare && bytesPerThread >= 8 * cache)
+  if (mayShare && bytesPerThread >= (repaysCopies ? 16 : 8) * cache)
     list.add(Strategy::Binning);
   if (ownedShare >= 0.7 || (wantsAny && list.empty()))
     list.add(Strategy::Owner);
