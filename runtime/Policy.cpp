@@ -131,7 +131,6 @@ void Policy::afterBaseline(double seconds) {
   // The first execution has cold caches, and is a poor measure.
   if (timingOf(Strategy::Original).size() > 1)
     phase = Step::Probe;
-  
 }
 
 void Policy::afterProbe(const Outcome &outcome) {
@@ -139,7 +138,8 @@ void Policy::afterProbe(const Outcome &outcome) {
     backOff(Motive::NothingToGain);
   else if (outcome.isLongShot && executions < longShotExecutions)
     backOff(Motive::Learning, longShotExecutions);
-  else phase = Step::Inspect;
+  else
+    phase = Step::Inspect;
 }
 
 void Policy::afterInspection(const Outcome &outcome) {
@@ -181,7 +181,6 @@ void Policy::afterStale() {
     backOff(Motive::Unstable);
   else
     phase = rules.probesFirst ? Step::Probe : Step::Inspect;
-  
 }
 
 void Policy::judgeTrial() {

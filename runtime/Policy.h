@@ -41,8 +41,8 @@ struct Outcome {
   double setupSeconds = 0; ///< The part that the next execution will not pay.
   bool isStale = false;
   bool isOutOfMemory = false;
-  bool hasChanged = false; ///< An inspection saw that, and gave up early.
-bool isLongShot = false;  ///< A probe saw a pattern that seldom gains.
+  bool hasChanged = false;  ///< An inspection saw that, and gave up early.
+  bool isLongShot = false;  ///< A probe saw a pattern that seldom gains.
   Shortlist shortlist;      ///< From a probe or an inspection.
   double originalFloor = 0; ///< The original cannot be faster than this.
 };

@@ -28,8 +28,8 @@ const Stmt &lastStatement(const Stmt &stmt) {
 bool isIncludedTwice(const SourceManager &sources, FileID file) {
   const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
   return llvm::count_if(filesOf(sources), [&](FileID other) {
-    return sources.getFileEntryRefForID(other) == entry;
-  }) != 1;
+           return sources.getFileEntryRefForID(other) == entry;
+         }) != 1;
 }
 
 /// Blanks as wide as the text before `offset` on its line.

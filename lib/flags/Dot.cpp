@@ -1,7 +1,7 @@
+#include "JsonText.h"
 #include "flags/Placement.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "JsonText.h"
 
 using namespace llvm;
 

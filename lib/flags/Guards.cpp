@@ -1,6 +1,6 @@
 #include "flags/Guards.h"
-#include "frontend/Files.h"
 #include "flags/Placement.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "summary/Outline.h"
@@ -75,7 +75,8 @@ bool mayHoldPragma(const Unit &unit, SourceRange gap) {
   const auto mayBePragma = [&](const Token &token) {
     if (token.isAtStartOfLine())
       isDirective = token.is(tok::hash);
-    return token.getLocation() != gap.getEnd() && token.is(tok::raw_identifier) &&
+    return token.getLocation() != gap.getEnd() &&
+           token.is(tok::raw_identifier) &&
            (!isDirective || token.getRawIdentifier() == "pragma");
   };
   return findRawToken(unit.preprocessor, gap, mayBePragma).has_value();

@@ -102,12 +102,13 @@ public:
 private:
   void forEachRawToken(SourceRange range,
                        llvm::function_ref<void(const Token &)> visit) const {
-    findRawToken(preprocessor, sources.getExpansionRange(range).getAsRange(), [&](const Token &token) {
-      visit(token);
-      return false;
-    });
+    findRawToken(preprocessor, sources.getExpansionRange(range).getAsRange(),
+                 [&](const Token &token) {
+                   visit(token);
+                   return false;
+                 });
   }
-void noteUse(const Token &token, bool value) {
+  void noteUse(const Token &token, bool value) {
     const StringRef name = token.getIdentifierInfo()->getName();
     conditionDepends |= differsInDefinedness(name) ||
                         result.dependentMacros.contains(name) ||

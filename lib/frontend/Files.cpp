@@ -8,8 +8,10 @@ namespace ie {
 std::vector<FileID> filesOf(const SourceManager &sources) {
   std::vector<FileID> files;
   for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i)
-    if (const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i); entry.isFile())
-      files.push_back(sources.getFileID(SourceLocation::getFromRawEncoding(entry.getOffset())));
+    if (const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
+        entry.isFile())
+      files.push_back(sources.getFileID(
+          SourceLocation::getFromRawEncoding(entry.getOffset())));
   return files;
 }
 

@@ -12,7 +12,8 @@ namespace ie {
 namespace {
 
 /// Only a minimum or maximum may branch: it evaluates everything on both sides.
-bool branches(const Body::Section &section, ArrayRef<Body::GuardedUpdate> updates) {
+bool branches(const Body::Section &section,
+              ArrayRef<Body::GuardedUpdate> updates) {
   std::set<const Stmt *> extremes;
   for (const Body::GuardedUpdate &guarded : updates)
     if (guarded.update.terms[0].op >= Operator::Min)
@@ -48,7 +49,7 @@ bool RecipeWriter::addPreview(const Body::Section &section) {
     return true;
 
   if (branches(section, updates))
- return false;
+    return false;
 
   const bool writesPrivately = llvm::any_of(
       ArrayRef(body.accesses)

@@ -1,5 +1,5 @@
-// RecipeWriter: updates and their targets. Helpers.cpp, Watches.cpp, Previews.cpp,
-// Rows.cpp and Gathers.cpp have the rest of the class.
+// RecipeWriter: updates and their targets. Helpers.cpp, Watches.cpp,
+// Previews.cpp, Rows.cpp and Gathers.cpp have the rest of the class.
 
 #include "legality/RecipeWriter.h"
 #include "effects/Library.h"

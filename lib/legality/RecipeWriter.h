@@ -44,8 +44,10 @@ private:
   rowOf(const Body::GuardedUpdate &guarded) const;
   void findNeighbours();
   std::optional<WatchEdit> watchOf(const Access &access) const;
-  std::optional<WatchEdit> watchOfElement(const Access &access, const clang::CXXForRangeStmt &loop) const;
- bool watchWrites(const Access &source, unsigned number,
+  std::optional<WatchEdit>
+  watchOfElement(const Access &access,
+                 const clang::CXXForRangeStmt &loop) const;
+  bool watchWrites(const Access &source, unsigned number,
                    std::set<WatchEdit> &watches) const;
   bool addPreview(const Body::Section &section);
   void addIndexArrays(bool isFirst);

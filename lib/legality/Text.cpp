@@ -1,6 +1,6 @@
 #include "legality/Text.h"
-#include "frontend/Files.h"
 #include "effects/Library.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Expr.h"
@@ -26,9 +26,11 @@ findWord(const Unit &unit, SourceRange range,
          llvm::function_ref<bool(StringRef, SourceLocation)> matches) {
   bool isAfterHash = false;
   return findRawToken(unit.preprocessor, range, [&](const Token &token) {
-    const bool isDirective = std::exchange(isAfterHash, token.is(tok::hash) && token.isAtStartOfLine());
+    const bool isDirective = std::exchange(
+        isAfterHash, token.is(tok::hash) && token.isAtStartOfLine());
     return token.is(tok::raw_identifier) &&
-           matches((isDirective ? "#" : "") + token.getRawIdentifier().str(), token.getLocation());
+           matches((isDirective ? "#" : "") + token.getRawIdentifier().str(),
+                   token.getLocation());
   });
 }
 

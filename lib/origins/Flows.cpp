@@ -31,7 +31,9 @@ bool dependsOnCompiler(const Unit &unit) {
   const SourceManager &sources = unit.sources();
   return llvm::any_of(filesOf(sources), [&](FileID file) {
     return !isSystemFile(sources, file) &&
-           unit.conditionals.dependsOnCompiler({sources.getLocForStartOfFile(file), sources.getLocForEndOfFile(file)});
+           unit.conditionals.dependsOnCompiler(
+               {sources.getLocForStartOfFile(file),
+                sources.getLocForEndOfFile(file)});
   });
 }
 

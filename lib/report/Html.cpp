@@ -1,8 +1,8 @@
+#include "JsonText.h"
 #include "report/Formats.h"
 #include "report/Page.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "JsonText.h"
 #include "llvm/Support/Path.h"
 #include <set>
 

@@ -22,8 +22,7 @@ static bool fromJSON(const json::Value &value, SiteStatistics &site,
 }
 
 Expected<std::vector<SiteStatistics>> parseStatistics(StringRef text) {
-  Expected<json::Value> value =
-      parseJson(asUTF8(text));
+  Expected<json::Value> value = parseJson(asUTF8(text));
   if (!value)
     return value.takeError();
   json::Path::Root root("statistics");

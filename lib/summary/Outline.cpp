@@ -1,7 +1,7 @@
 #include "summary/Outline.h"
-#include "frontend/Files.h"
 #include "effects/EffectAnalysis.h"
 #include "flags/Guards.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "summary/LibraryCalls.h"
@@ -288,7 +288,7 @@ std::vector<InputFile> inputsOf(const Unit &unit) {
   std::vector<InputFile> inputs;
   std::set<StringRef> seen;
   for (const FileID file : filesOf(sources)) {
-const StringRef path = realPathOf(unit, file);
+    const StringRef path = realPathOf(unit, file);
     if (!path.empty() && seen.insert(path).second)
       inputs.push_back({path.str(),
                         llvm::xxh3_64bits(sources.getBufferData(file)),

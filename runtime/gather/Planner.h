@@ -11,7 +11,7 @@ namespace ie {
 inline Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
                            bool isCyclic) {
   Outcome outcome;
-  
+
   bool isScattered = false, mayCopy = false, isSkewed = false, isVast = false;
   for (size_t i = 0; i < count; ++i) {
     const SourcePlan &plan = plans[i];

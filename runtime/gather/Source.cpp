@@ -74,15 +74,15 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
 
 void Source::finish() {
   if (decision.step == Step::Probe) {
-    
+
     plan->signature = sampled.signature();
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
     plan->isVast = sampled.isVast();
   } else if (decision.step == Step::Inspect) {
     if (isConfirming)
- confirmSample();
- plan->tape.seal(recordAt);
+      confirmSample();
+    plan->tape.seal(recordAt);
   }
 }
 
@@ -116,7 +116,8 @@ void Source::sample(ie_source *self, ie_address at, ie_size) {
 
 void Source::confirmSample() {
   isConfirming = false;
-  plan->hasChanged = std::exchange(plan->signature, sampled.signature()) != sampled.signature();
+  plan->hasChanged = std::exchange(plan->signature, sampled.signature()) !=
+                     sampled.signature();
   if (plan->hasChanged)
     stopRecording();
 }
@@ -139,7 +140,7 @@ void Source::record(ie_source *self, ie_address at, ie_size bytes) {
     source.tally.isOutOfMemory = true;
     return source.stopRecording();
   }
-// An element too far off to number will miss.
+  // An element too far off to number will miss.
   const size_t element = source.elementAt(at);
   *source.recordAt++ =
       element < Tape::sentinel ? uint32_t(element) : Tape::firstElement;

@@ -21,7 +21,7 @@ struct SourcePlan {
   // From the last sample.
   uint64_t signature = 0; ///< 0 if there has been no probe.
   bool hasChanged = false, isSkewed = false, isVast = false;
-bool isScattered = true; ///< Otherwise the load is best left alone.
+  bool isScattered = true; ///< Otherwise the load is best left alone.
   bool mayCopy = false;
 
   size_t elementBytes = 0;
@@ -45,8 +45,8 @@ private:
 
   void anchor(uintptr_t at, size_t bytes);
   void confirmSample();
- void stopRecording();
- void startCopy();
+  void stopRecording();
+  void startCopy();
   bool skipOnTape(size_t element);
   void countMiss();
   void refresh();

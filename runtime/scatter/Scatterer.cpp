@@ -19,7 +19,8 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
   mergedBytes = expectedSlowUpdates = logLength = 0;
   hasStopped = false;
   // Another strategy needs other blocks, and an inspector the most.
-  const bool keepsBlocks = std::exchange(lastStrategy, strategy()) == strategy() && !isInspecting();
+  const bool keepsBlocks =
+      std::exchange(lastStrategy, strategy()) == strategy() && !isInspecting();
   for (Target &target : targets)
     target.reset(*this, keepsBlocks);
 

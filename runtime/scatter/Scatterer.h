@@ -95,11 +95,11 @@ private:
   unsigned thread = 0, threads = 1;
   Mode mode = Mode::Atomic;
   bool isWary = false, hasStopped = false;
- Strategy lastStrategy = Strategy::Original;
+  Strategy lastStrategy = Strategy::Original;
   uint64_t expectedSlowUpdates = 0;
   /// Of ie_queued, with the target in each address's top byte.
- Buffer logEntries;
-size_t logLength = 0;
+  Buffer logEntries;
+  size_t logLength = 0;
 };
 
 } // namespace ie

@@ -178,7 +178,7 @@ void losesLittle(bool gathers, unsigned seed) {
 int main() {
   defersDearTrials();
   defersLongShots();
- backsOffFromChange();
+  backsOffFromChange();
   for (const bool gathers : {false, true}) {
     picksTheFastest(gathers);
     followsPhases(gathers);

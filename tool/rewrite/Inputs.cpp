@@ -33,8 +33,8 @@ std::string currentDirectory() {
 
 std::string realPath(StringRef directory, StringRef path) {
   const std::string whole = absolutePath(directory, path);
- SmallString<256> real;
-if (!sys::fs::real_path(whole, real))
+  SmallString<256> real;
+  if (!sys::fs::real_path(whole, real))
     return real.str().str();
   real = realPath(directory, sys::path::parent_path(whole));
   sys::path::append(real, sys::path::filename(whole));

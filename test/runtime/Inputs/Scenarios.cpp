@@ -118,6 +118,22 @@ void gathers() {
   }
 }
 
+/// A load comes after its queue has ended, and has the offset that the next
+/// queue starts with.
+void overruns() {
+  constexpr int segment = 1 << IE_SEGMENT_BITS;
+  std::vector<long> x(size_t(2) * segment);
+  std::iota(x.begin(), x.end(), 1);
+  std::vector<int> index(20000);
+  for (int i = 0; i < int(index.size()); ++i)
+    index[i] = i % 2 * segment + i * 37 % segment;
+  const Loop loop = {index.data(), int(index.size()), 1};
+  for (int step = 0; step < 3; ++step)
+    loop.checkGather(x.data());
+  index.back() = index[1] - segment;
+  loop.checkGather(x.data());
+}
+
 /// Several initial threads run the same loops, into one target.
 void concurrent() {
   constexpr int size = 2000, steps = 6;
@@ -222,6 +238,7 @@ int main(int count, char **names) {
       {"scatters", scatters},
       {"moves", moves},
       {"gathers", gathers},
+      {"overruns", overruns},
       {"concurrent", concurrent},
       {"forks", forks},
       {"exits", exits},

@@ -42,6 +42,7 @@ every_strategy() {
   for strategy in "${gather_strategies[@]}"; do
     try_strategy "$strategy" gathers || return
   done
+  try_strategy stream overruns || return
   in_each_mode ./scenarios scatters gathers
 }
 
