@@ -49,7 +49,7 @@ std::string absolutePath(StringRef base, StringRef path) {
 
 Expected<std::vector<DatabaseEntry>> readDatabase(StringRef path) {
   SmallString<256> file = path;
-  if (sys::path::extension(file) != ".json" || sys::fs::is_directory(file))
+  if (!file.str().ends_with_insensitive(".json") || sys::fs::is_directory(file))
     sys::path::append(file, "compile_commands.json");
   const auto text = MemoryBuffer::getFile(file);
   if (!text)

@@ -100,7 +100,9 @@ class Kernel:
             body = f"loop@(d, {', '.join(values)});\n"
         elif self.access in ("local", "view"):
             body = "".join(f"{a} = {b};\n" for a, b in zip(declared, values)) + body
-        if self.is_cxx and self.chance(0.15):
+        # Clang 19 crashes on an orphaned loop whose chunk a lambda has captured.
+        fits_lambda = self.region != "orphaned" or "d->chunk" not in body
+        if self.is_cxx and self.chance(0.15) and fits_lambda:
             body = f"const auto run = [=] {{\n{body}}};\nrun();\n"
         return "\n".join(self.helpers + [f"void kernel@(struct Data@ *d) {{\n{body}}}\n"])
 
