@@ -15,6 +15,14 @@ namespace {
 /// The runtime logs a target's number in one byte.
 constexpr size_t mostTargets = 255;
 
+/// No index bears on what an element may overlap, so one stands for its array.
+bool aliasAlike(const Expr &a, const Expr &b, const ASTContext &ast) {
+  const Expr *first = asSubscript(spelled(a)).first,
+             *second = asSubscript(spelled(b)).first;
+  return first && second ? isSameExpression(*first, *second, ast)
+                         : isSameExpression(a, b, ast);
+}
+
 } // namespace
 
 std::optional<TokenRange> RecipeWriter::tokensIn(const Frame &frame,
@@ -144,8 +152,7 @@ RecipeWriter::addUpdate(const Body::GuardedUpdate &guarded) {
     return refusalAt(unit, Reason::TooLarge, *update.statement);
   if (llvm::none_of(targets, [&](const Target &other) {
         return other.number == edit.target &&
-               isSameExpression(*other.access.object, *update.element,
-                                unit.ast) &&
+               aliasAlike(*other.access.object, *update.element, unit.ast) &&
                other.access.frame == &frame;
       }))
     targets.push_back({access, update.type(), family, edit.target});

@@ -1,30 +1,14 @@
 // RecipeWriter: updates of nearby elements, which can share one check.
 
-#include "effects/Library.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
-#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace ie {
 namespace {
-
-/// The `base` and `index` of `base[index]`, where elements are adjacent.
-std::pair<const Expr *, const Expr *> asSubscript(const Expr &element) {
-  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&element))
-    return {subscript->getBase(), subscript->getIdx()};
-  const std::optional<CallParts> call = asCall(element);
-  if (call && call->callee &&
-      call->callee->getOverloadedOperator() == OO_Subscript &&
-      call->callee->getParent()->getParent()->isStdNamespace() &&
-      holdingOf(call->object->getType()) != Holding::Views &&
-      !isSegmented(call->object->getType()) && isAccessor(*call->callee))
-    return {call->object, call->arguments[0]};
-  return {};
-}
 
 /// An element as `base[variable + constant]`. `variable` may be null.
 struct Subscript {

@@ -1,4 +1,5 @@
 #include "loops/Update.h"
+#include "effects/Library.h"
 #include "effects/Place.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -259,6 +260,19 @@ bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
   spelled(a).Profile(first, ast, /*Canonical=*/true);
   spelled(b).Profile(second, ast, /*Canonical=*/true);
   return first == second;
+}
+
+std::pair<const Expr *, const Expr *> asSubscript(const Expr &element) {
+  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&element))
+    return {subscript->getBase(), subscript->getIdx()};
+  const std::optional<CallParts> call = asCall(element);
+  if (call && call->callee &&
+      call->callee->getOverloadedOperator() == OO_Subscript &&
+      call->callee->getParent()->getParent()->isStdNamespace() &&
+      holdingOf(call->object->getType()) != Holding::Views &&
+      !isSegmented(call->object->getType()) && isAccessor(*call->callee))
+    return {call->object, call->arguments[0]};
+  return {};
 }
 
 bool isPacked(const Expr &lvalue) {

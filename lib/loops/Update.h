@@ -70,6 +70,10 @@ Arithmetic arithmeticOf(const Update &update, const clang::ASTContext &ast);
 
 bool isComplex(clang::QualType type);
 
+/// The `base` and `index` of `base[index]`, where elements are adjacent.
+std::pair<const clang::Expr *, const clang::Expr *>
+asSubscript(const clang::Expr &element);
+
 /// True if the lvalue may be less aligned than its type.
 bool isPacked(const clang::Expr &lvalue);
 
