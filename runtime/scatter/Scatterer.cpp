@@ -149,7 +149,6 @@ void Scatterer::fallBack() {
 }
 
 void Scatterer::becomeIdle() {
-
   stop();
   ++team->idle;
 }

@@ -301,7 +301,6 @@ void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
       target.algebra->drainAtomically(
           memoryAt(element),
           target.copyStorage + (element - target.copied.begin), size);
-
     const Block *block = target.blocks.find(element >> blockBits);
     if (block && block->isPrivate())
       target.algebra->drainAtomically(
