@@ -82,7 +82,6 @@ std::string Copier::plain(TokenRange tokens) const {
 }
 
 void Copier::chooseExtents() {
-
   if (pragma.shape == Shape::Solo || pragma.holdsBarrier || recipe.lockedRead)
     return;
   for (const WatchEdit &watch : recipe.scopes[0].watches)
@@ -249,7 +248,6 @@ std::string Copier::macroFor(const UpdateEdit &update) const {
 }
 
 void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
-
   const bool isSequence = update.terms.size() > 1;
   std::vector<Copy::Piece> pieces = {isSequence ? "do { " : ""};
   for (const auto &[op, operand] : update.terms)

@@ -74,7 +74,6 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
 
 void Source::finish() {
   if (decision.step == Step::Probe) {
-
     plan->signature = sampled.signature();
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
