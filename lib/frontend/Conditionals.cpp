@@ -1,7 +1,6 @@
 #include "frontend/Conditionals.h"
 #include "frontend/Files.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -12,7 +12,7 @@ namespace ie {
 
 namespace {
 
-/// True if a global that a callee touches can be named  at the call.
+/// True if a global that a callee touches can be named at the call.
 bool canName(const Access &access, size_t callToken, const Unit &unit) {
   const VarDecl *global = globalOf(access, unit.ast);
   const auto declared =

@@ -1,5 +1,5 @@
 #include "scatter/Bins.h"
-#include "Queue.h"
+#include <cstring>
 
 namespace ie {
 

@@ -2,7 +2,7 @@
 #ifndef IE_RUNTIME_SCATTER_BINS_H
 #define IE_RUNTIME_SCATTER_BINS_H
 
-#include "Memory.h"
+#include "Queue.h"
 #include "scatter/Algebra.h"
 
 namespace ie {
@@ -11,8 +11,8 @@ namespace ie {
 /// which inline code fills through a cursor.
 class Bins {
 public:
-  static constexpr size_t largestSegmentBytes = sizeof(uint64_t)
-                                                << IE_SEGMENT_BITS;
+  static constexpr size_t largestSegmentBytes =
+      sizeof(uint64_t) * segmentElements;
 
   /// Empties the bins and lays them over `range`, with room for `updates`.
   [[nodiscard]] bool open(Range range, const Algebra &algebra,
@@ -33,7 +33,7 @@ private:
   /// No power of two, or the cursors would crowd into a few sets of the cache.
   static constexpr size_t entriesPerChunk = 2000;
 
-  size_t segmentBytes() const { return algebra->size << IE_SEGMENT_BITS; }
+  size_t segmentBytes() const { return algebra->size * segmentElements; }
   size_t binOf(uintptr_t at) const {
     return (at - covered.begin) / segmentBytes();
   }
