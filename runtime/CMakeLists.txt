@@ -4,8 +4,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ieRuntimeObjects OBJECT ${sources})
 target_include_directories(ieRuntimeObjects PUBLIC include .)
 # It is optimised in every build type, since it runs inside users' hot loops.
+# Programs may trap floating-point exceptions, so it must raise none of its own.
 target_compile_options(ieRuntimeObjects PRIVATE -O3
-  -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+  -ftrapping-math -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 set_target_properties(ieRuntimeObjects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 

@@ -1,4 +1,5 @@
 #include "Driver.h"
+#include "Company.h"
 #include "Gate.h"
 #include "Site.h"
 #include "gather/Planner.h"
@@ -55,8 +56,9 @@ Plan *Driver::findPlan(const Request &request) {
   // Where index arrays are new each time, their addresses tell nothing.
   const ie_pattern pattern =
       churn < plansPerDriver ? request.pattern : ie_pattern();
-  uint64_t key = ie_mix(pattern.key + uint64_t(pattern.trips) * 0x100000001b3U,
-                        request.loop);
+  uint64_t key =
+      ie_mix(pattern.ie_key + uint64_t(pattern.ie_trips) * 0x100000001b3U,
+             request.loop);
   key = (key << 17 | uint64_t(request.threads) << 1 | request.avoidsOriginal) ^
         (key >> 47 << 17);
 
@@ -71,7 +73,8 @@ Plan *Driver::findPlan(const Request &request) {
     churn = oldest->uses == 1 ? churn + 1 : 0;
   oldest->key = key;
   // Only a pattern of like size is a guide.
-  const bool isAlike = plan && request.pattern.trips / 2 <= execution.trips &&
+  const bool isAlike = plan &&
+                       request.pattern.ie_trips / 2 <= execution.trips &&
                        churn < plansPerDriver;
   return createPlan(*oldest, request, isAlike ? plan : nullptr) ? oldest
                                                                 : nullptr;
@@ -89,10 +92,23 @@ bool Driver::createLanes(unsigned threads) {
   return isCreated;
 }
 
+/// Gives the gate back, and fails, if company could tell an executor from the
+/// original.
+bool Driver::keepGate(const Request &request, bool inspects, bool orders) {
+  execution.hasCompany = request.givesOperands && company::exists(inspects);
+  execution.isExclusive = !execution.hasCompany ||
+                          !(execution.traits & (IE_FENCED | IE_LOCKED_READS) ||
+                            (orders && !(execution.traits & IE_REPLAYABLE)));
+  if (!execution.isExclusive)
+    gate::unexclude();
+  return execution.isExclusive;
+}
+
 int Driver::begin(Site &newSite, const Request &request) {
   site = &newSite;
   plan = findPlan(request);
-  execution = {{}, {}, request.loop->traits, request.pattern.trips};
+  execution = {{}, {}, request.loop->ie_traits, request.pattern.ie_trips};
+  execution.givesOperands = request.givesOperands;
   isObserving = true;
   if (!plan)
     return 0;
@@ -113,9 +129,9 @@ int Driver::begin(Site &newSite, const Request &request) {
   if (!createLanes(request.threads))
     return 0;
   if (site->targets && !request.isSolo) {
-    if (!gate::tryExclude())
+    if (!gate::tryExclude() ||
+        !keepGate(request, scatter.step == Step::Inspect, false))
       return 0;
-    execution.isExclusive = true;
     resetClaims(request.threads);
   }
   isObserving = false;
@@ -129,11 +145,13 @@ int Driver::begin(Site &newSite, const Request &request) {
 int Driver::beginOrdered(Site &newSite, const Request &request) {
   site = &newSite;
   plan = nullptr;
-  execution = {{}, {}, request.loop->traits, request.pattern.trips};
+  execution = {{}, {}, request.loop->ie_traits, request.pattern.ie_trips};
+  execution.givesOperands = request.givesOperands;
   if (!createLanes(request.threads))
     return 0;
   waitUntil(gate::tryExclude);
-  execution.isExclusive = true;
+  if (!keepGate(request, false, true))
+    return 0;
   execution.scatter = {Step::Execute, Strategy::Ordered};
   team.reset();
   return 1;
@@ -166,13 +184,12 @@ ie_source &Driver::openSource(ie_lane &lane, unsigned index, bool mayCopy) {
 }
 
 long Driver::chunk(const ie_lane &lane, long written) const {
-  // Compilers add a chunk for each thread to the count, in the loop's own type.
-  constexpr long safeTrips = 1L << 29, safeChunk = 4096, chunksPerThread = 64;
+  constexpr long safeChunk = 4096, chunksPerThread = 64;
   const long trips = std::max(execution.trips, 1L), threads = lane.threads;
   const bool isOrdered = execution.scatter.strategy == Strategy::Ordered;
   if (!isOrdered && !(execution.traits & IE_REMAPPABLE))
     return written;
-  if (trips > safeTrips)
+  if (trips > mostTripsToWiden)
     return std::max(written, safeChunk);
   if (!isOrdered && (execution.isCyclic || execution.traits & IE_DYNAMIC))
     return std::max({written, trips / (threads * chunksPerThread * 4), 1L});
@@ -250,6 +267,10 @@ Summary Driver::end(double seconds) {
     gate::unexclude();
   if (execution.scatter.strategy == Strategy::Ordered)
     return {Step::Execute, Strategy::Ordered, Motive::Deterministic};
+  if (isKeptByCompany()) {
+    skipIfBrief(seconds);
+    return {Step::Original, Strategy::Original, Motive::Company};
+  }
   if (!plan)
     return {Step::Original, Strategy::Original, Motive::OutOfMemory};
   Policy &main = site->targets ? plan->scatter : plan->gather;
@@ -292,10 +313,8 @@ Summary Driver::end(double seconds) {
     evictIdlePlans(previousUse);
     evict(previousUse);
   }
-  if (main.isResting() && seconds < briefSeconds) {
-    skippedTrips.store(execution.trips, std::memory_order_relaxed);
-    skipsLeft.store(skipsPerTiming, std::memory_order_relaxed);
-  }
+  if (main.isResting())
+    skipIfBrief(seconds);
 
   summary.step = gathers ? execution.gather.step : execution.scatter.step;
   summary.choice = site->targets && plan->gather.choice() != Strategy::Original
@@ -306,6 +325,13 @@ Summary Driver::end(double seconds) {
   if (summary.step != Step::Original && main.originalSeconds() > 0)
     summary.savedSeconds = main.originalSeconds() - seconds;
   return summary;
+}
+
+void Driver::skipIfBrief(double seconds) {
+  if (seconds < briefSeconds) {
+    skippedTrips.store(execution.trips, std::memory_order_relaxed);
+    skipsLeft.store(skipsPerTiming, std::memory_order_relaxed);
+  }
 }
 
 void Driver::releaseScratch() {

@@ -40,6 +40,7 @@ struct Request {
   bool avoidsOriginal;
   /// The path is not valid yet, but may become so: only time the original.
   bool onlyObserves;
+  bool givesOperands;
 };
 
 /// What the statistics hear of an execution.
@@ -53,6 +54,10 @@ struct Summary {
 
 class Driver {
 public:
+  /// Compilers add a chunk for each thread to the count, in the loop's own
+  /// type.
+  static constexpr long mostTripsToWiden = 1L << 29;
+
   bool tryLock() {
     return !isBusy.load(std::memory_order_relaxed) &&
            !isBusy.exchange(true, std::memory_order_acquire);
@@ -82,15 +87,21 @@ public:
   long chunk(const ie_lane &lane, long written) const;
 
   bool isExclusive() const { return execution.isExclusive; }
+  /// The original runs because only it is right in company.
+  bool isKeptByCompany() const {
+    return execution.hasCompany && !execution.isExclusive;
+  }
   std::atomic<bool> hasRun;
 
 private:
   Plan *findPlan(const Request &request);
   bool createPlan(Plan &plan, const Request &request, const Plan *elder);
   bool createLanes(unsigned threads);
+  bool keepGate(const Request &request, bool inspects, bool orders);
   void recordScatter(Outcome outcome);
   void recordGather(Outcome outcome);
   bool isImbalanced() const;
+  void skipIfBrief(double seconds);
   void releaseScratch();
 
   std::atomic<bool> isBusy;

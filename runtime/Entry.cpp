@@ -1,5 +1,6 @@
 // The functions that rewritten code calls.
 
+#include "Company.h"
 #include "Gate.h"
 #include "Site.h"
 #include <cstdio>
@@ -26,17 +27,17 @@ constexpr unsigned briefOriginalsToStopMeeting = 16;
 bool isValidPath(const ie_site &loop, bool flagsSayValid, bool repeats,
                  ie_team team) {
   const CallPathMode mode = settings().callPath;
-  if (team.level > 1)
+  if (team.ie_level > 1)
     return false;
   if (mode != CallPathMode::Auto && mode != CallPathMode::Flags)
     return flagsSayValid;
-  if (loop.traits & IE_NEVER_VALID)
+  if (loop.ie_traits & IE_NEVER_VALID)
     return false;
   const bool hasOuterLoop =
-      loop.traits & IE_OWN_OUTER_LOOP ||
-      (repeats && loop.traits & IE_PROMOTABLE && mode == CallPathMode::Auto);
+      loop.ie_traits & IE_OWN_OUTER_LOOP ||
+      (repeats && loop.ie_traits & IE_PROMOTABLE && mode == CallPathMode::Auto);
   return flagsSayValid ||
-         (hasOuterLoop && !ie_hasInvalidEnclosingStructure(loop.funcID));
+         (hasOuterLoop && !ie_hasInvalidEnclosingStructure(loop.ie_funcID));
 }
 
 /// False if IE_STRATEGY names one that this loop cannot use.
@@ -45,18 +46,18 @@ bool mayRunExecutor(const ie_site &loop, bool isSolo) {
     return true;
   switch (settings().forced) {
   case Strategy::Buffer:
-    return loop.targets;
+    return loop.ie_targets;
   case Strategy::Owner:
   case Strategy::Private:
   case Strategy::Binning:
-    return loop.targets && !isSolo;
+    return loop.ie_targets && !isSolo;
   case Strategy::Balance:
-    return loop.sources && loop.traits & IE_REMAPPABLE;
+    return loop.ie_sources && loop.ie_traits & IE_REMAPPABLE;
   case Strategy::Prefetch:
-    return loop.sources;
+    return loop.ie_sources;
   case Strategy::Replica:
   case Strategy::Stream:
-    return loop.traits & IE_COPIES;
+    return loop.ie_traits & IE_COPIES;
   default:
     return false;
   }
@@ -73,66 +74,95 @@ void nameAsUnordered(Site &site, const char *cause) {
 }
 
 /// True if the execution takes the serial order. Otherwise says why not.
-bool canOrder(Site &site, const ie_site &loop, ie_team team, bool isSolo) {
-  if (!settings().deterministic || !loop.targets)
+bool canOrder(Site &site, const ie_site &loop, long trips, ie_team team,
+              bool isSolo) {
+  if (!settings().deterministic || !loop.ie_targets)
     return false;
   if (site.isAbandoned) {
     nameAsUnordered(site, "the process was forked while the loop ran");
     return false;
   }
   const char *cause =
-      isSolo           ? "the loop has 'nowait'"
-      : team.level > 1 ? "the loop runs in a nested team"
-      : !(loop.traits & IE_ORDERABLE)
+      isSolo              ? "its threads cannot be made to meet"
+      : team.ie_level > 1 ? "the loop runs in a nested team"
+      : !(loop.ie_traits & IE_ORDERABLE)
           ? "its schedule or its clauses tie the threads together"
+      : loop.ie_traits & IE_WIDENS_CHUNKS && trips > Driver::mostTripsToWiden
+          ? "it has too many iterations to widen its chunks"
           : nullptr;
-  if (cause && (team.threads > 1 || team.level > 1))
+  if (cause && (team.ie_threads > 1 || team.ie_level > 1))
     nameAsUnordered(site, cause);
-  return !isSolo && team.level <= 1 && (!cause || team.threads == 1);
+  return !isSolo && team.ie_level <= 1 && (!cause || team.ie_threads == 1);
 }
 
 /// Chooses the branch, for a team or with `IsSolo` for one thread.
 void decide(ie_run &run, Site &site, Driver &driver, const ie_site &loop,
             int valid, ie_pattern pattern, ie_team team) {
-  const bool isSolo = run.duties & IsSolo;
+  const bool isSolo = run.ie_duties & IsSolo;
   const bool repeats = driver.hasRun.load(std::memory_order_relaxed);
   if (!repeats)
     driver.hasRun = true;
   const bool isValid = isValidPath(loop, valid & 1, repeats, team);
-  const bool avoidsOriginal = valid & IE_AVOID_ORIGINAL && team.level <= 1;
-  const bool mayBecomeValid = !repeats && loop.traits & IE_PROMOTABLE;
-  const Request request = {
-      &loop,  pattern,        isSolo ? 1U : unsigned(team.threads),
-      isSolo, avoidsOriginal, !isValid && !avoidsOriginal};
-  run.duties |= isValid ? IsValid : 0;
+  const bool avoidsOriginal = valid & IE_AVOID_ORIGINAL && team.ie_level <= 1;
+  const bool mayBecomeValid = !repeats && loop.ie_traits & IE_PROMOTABLE;
+  const Request request = {&loop,
+                           pattern,
+                           isSolo ? 1U : unsigned(team.ie_threads),
+                           isSolo,
+                           avoidsOriginal,
+                           !isValid && !avoidsOriginal,
+                           (valid & IE_GIVES_OPERANDS) != 0};
+  run.ie_duties |= isValid ? IsValid : 0;
 
-  if (canOrder(site, loop, team, isSolo)) {
+  // Alone, a thread sees the original as it was. In a team that would be a race
+  // with the threads that finish first.
+  const bool mayLeaveOriginal =
+      team.ie_threads > (loop.ie_traits & IE_SEES_ORIGINAL ? 1 : 0);
+  const auto callsRoll = [&] {
+    if (!(valid & IE_MAY_CALL_ROLL) || !loop.ie_targets ||
+        !company::wantsRollCall(team.ie_threads))
+      return false;
+    driver.hasRun = repeats;
+    run.copy = -1;
+    return true;
+  };
+
+  if (!mayLeaveOriginal)
+    return;
+  if (canOrder(site, loop, pattern.ie_trips, team, isSolo)) {
+    if (callsRoll())
+      return;
     waitUntil([&] { return driver.tryLock(); });
-    run.duties |= Drives;
+    run.ie_duties |= Drives;
     run.copy = driver.beginOrdered(site, request);
     if (!run.copy)
-      nameAsUnordered(site, "there is no memory");
+      nameAsUnordered(site, driver.isKeptByCompany() ? describe(Motive::Company)
+                                                     : "there is no memory");
   } else if (!mayRunExecutor(loop, isSolo)) {
-    run.duties |= IsForced;
-  } else if ((isValid || avoidsOriginal || mayBecomeValid) &&
-             team.threads > 0 && !driver.skips(pattern.trips) &&
+    run.ie_duties |= IsForced;
+  } else if ((isValid || avoidsOriginal ||
+              (mayBecomeValid && team.ie_level <= 1)) &&
+             !driver.skips(pattern.ie_trips) && !callsRoll() &&
              driver.tryLock()) {
-    run.duties |= Drives;
+    run.ie_duties |= Drives;
     run.copy = driver.begin(site, request);
   }
-  if (run.duties & Drives)
-    run.driver = &driver;
+  if (run.ie_duties & Drives)
+    run.ie_driver = &driver;
 }
 
 Site *start(ie_run &run, const ie_site &loop, int thread) {
+  company::introduce(thread);
   Site *site = siteOf(loop);
   // Without a site there is nowhere to note each loop, so only the first is
   // named.
   static std::atomic<bool> hasWarned;
-  if (!site && loop.targets && settings().deterministic &&
+  if (!site && loop.ie_targets && settings().deterministic &&
       !hasWarned.exchange(true))
-    warnOfUnordered(loop.file, loop.line, "there is no memory");
-  run = {site, nullptr, 0,
+    warnOfUnordered(loop.ie_file, loop.ie_line, "there is no memory");
+  run = {site,
+         nullptr,
+         0,
          site && thread == 0 && settings().statistics ? Counts : 0, 0};
   return site;
 }
@@ -141,10 +171,10 @@ Site *start(ie_run &run, const ie_site &loop, int thread) {
 int enter(ie_run &run, bool scatters, bool isExclusive) {
   if (scatters && !isExclusive) {
     gate::share();
-    run.duties |= Unshares;
+    run.ie_duties |= Unshares;
   }
-  if (run.duties & (Drives | Counts | Leads))
-    run.started = now();
+  if (run.ie_duties & (Drives | Counts | Leads))
+    run.ie_started = now();
   return run.copy;
 }
 
@@ -154,31 +184,32 @@ int ie_decide(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
               ie_team team) {
   if (Site *site = start(*run, *loop, 0))
     decide(*run, *site, site->driver, *loop, valid, pattern, team);
-  return enter(*run, loop->targets, run->copy);
+  return run->copy < 0 ? -1 : enter(*run, loop->ie_targets, run->copy);
 }
 
 int ie_decideSolo(ie_run *run, const ie_site *loop, int valid,
                   ie_pattern pattern, ie_team team) {
-  Site *site = start(*run, *loop, team.thread);
-  run->duties |= IsSolo;
-  if (Driver *driver = site ? site->soloDriver(unsigned(team.thread)) : nullptr)
+  Site *site = start(*run, *loop, team.ie_thread);
+  run->ie_duties |= IsSolo;
+  if (Driver *driver =
+          site ? site->soloDriver(unsigned(team.ie_thread)) : nullptr)
     decide(*run, *site, *driver, *loop, valid, pattern, team);
-  return enter(*run, loop->targets, false);
+  return enter(*run, loop->ie_targets, false);
 }
 
 int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
                 ie_team team) {
-  Site *site = start(*run, *loop, team.thread);
+  Site *site = start(*run, *loop, team.ie_thread);
   if (!site)
     return enter(*run, true, false);
   const bool mayRun = mayRunExecutor(*loop, false) || settings().deterministic;
-  if (mayRun && site->meeting.enter(pattern.trips)) {
-    run->duties = loop->traits & IE_NOWAIT ? IE_DUTY_BARRIER : 0;
+  if (mayRun && site->meeting.enter(pattern.ie_trips)) {
+    run->ie_duties = loop->ie_traits & IE_NOWAIT ? IE_DUTY_BARRIER : 0;
     return 1;
   }
-  if (run->duties & Counts) {
+  if (run->ie_duties & Counts) {
     const bool repeats = site->driver.hasRun.exchange(true);
-    run->duties |=
+    run->ie_duties |=
         (isValidPath(*loop, valid & 1, repeats, team) ? IsValid : 0) |
         (mayRun ? 0 : IsForced);
   }
@@ -187,53 +218,56 @@ int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
 
 void ie_decideForTeam(ie_run *run, const ie_site *loop, int valid,
                       ie_pattern pattern, ie_team team) {
-  Site &site = *static_cast<Site *>(run->site);
-  run->duties |= Leads | (settings().statistics ? Counts : 0);
+  Site &site = *static_cast<Site *>(run->ie_siteRecord);
+  run->ie_duties |= Leads | (settings().statistics ? Counts : 0);
   decide(*run, site, site.driver, *loop, valid, pattern, team);
   const bool stopsMeeting =
       !run->copy && site.briefOriginals >= briefOriginalsToStopMeeting &&
       settings().choice == Settings::Choice::Auto && !settings().deterministic;
-  site.meeting.leave(unsigned(team.threads), pattern.trips, stopsMeeting);
+  site.meeting.leave(unsigned(team.ie_threads), pattern.ie_trips, stopsMeeting);
   if (stopsMeeting)
     site.briefOriginals = 0;
 }
 
 int ie_follow(ie_run *run, void *driver, int copy) {
-  run->driver = driver;
+  run->ie_driver = driver;
   run->copy = copy;
-  run->duties |= copy ? IE_DUTY_BARRIER : 0;
+  run->ie_duties |= copy ? IE_DUTY_BARRIER : 0;
   return enter(*run, true, copy);
 }
 
 void ie_record(ie_run *run) {
-  if (run->duties & Unshares)
+  if (run->ie_duties & Unshares)
     gate::unshare();
-  if (!(run->duties & (Drives | Counts | Leads)))
+  if (!(run->ie_duties & (Drives | Counts | Leads)))
     return;
-  Site &site = *static_cast<Site *>(run->site);
-  const double seconds = now() - run->started;
+  Site &site = *static_cast<Site *>(run->ie_siteRecord);
+  const double seconds = now() - run->ie_started;
   Summary summary;
-  if (run->duties & IsForced)
+  if (run->ie_duties & IsForced)
     summary.motive = Motive::Forced;
-  if (run->duties & Drives) {
-    Driver &driver = *static_cast<Driver *>(run->driver);
+  if (run->ie_duties & Drives) {
+    Driver &driver = *static_cast<Driver *>(run->ie_driver);
     summary = driver.end(seconds);
     driver.unlock();
     if (settings().statistics)
       site.counters.addWork(summary);
   }
-  if (run->duties & Leads)
-    site.briefOriginals =
-        !run->copy && seconds < briefForMeeting ? site.briefOriginals + 1 : 0;
-  if (run->duties & Counts)
-    site.counters.addExecution(summary, run->duties & IsValid, seconds);
+  if (run->ie_duties & Leads)
+    site.briefOriginals = !run->copy && seconds < briefForMeeting
+                              ? site.briefOriginals + 1
+                              : 0;
+  if (run->ie_duties & Counts)
+    site.counters.addExecution(summary, run->ie_duties & IsValid, seconds);
 }
+
+void ie_answerRollCall(int member) { company::introduce(member); }
 
 ie_lane *ie_takeLane(const ie_run *run, int thread, int threads) {
   if (!run->copy)
     return nullptr;
-  Driver &driver = *static_cast<Driver *>(run->driver);
-  return run->duties & IsSolo
+  Driver &driver = *static_cast<Driver *>(run->ie_driver);
+  return run->ie_duties & IsSolo
              ? &driver.openLane(0, 1)
              : &driver.openLane(unsigned(thread), unsigned(threads));
 }

@@ -17,6 +17,10 @@ struct Execution {
   bool isExclusive = false;
   /// Iterations are dealt out in small chunks, to even out the work.
   bool isCyclic = false;
+  /// The loop tells the operand of each update that misses.
+  bool givesOperands = false;
+  /// See Company.h.
+  bool hasCompany = false;
 };
 
 /// What one thread reports of an execution.

@@ -40,7 +40,8 @@ const char *describe(Motive motive) {
       "not enough memory for a plan",
       "set by IE_STRATEGY",
       "no outer loop, or an invalid structure, on the call path",
-      "set by IE_DETERMINISTIC"};
+      "set by IE_DETERMINISTIC",
+      "another thread or process may use the target"};
   return texts[size_t(motive)];
 }
 

@@ -59,6 +59,7 @@ enum class Motive : uint8_t {
   Forced,
   InvalidPath,
   Deterministic,
+  Company,
 };
 const char *describe(Motive motive);
 

@@ -18,13 +18,13 @@ template <size_t elementBytes, class Visit>
 void forEachEntry(ie_cursor queue, Visit visit) {
   constexpr size_t stride = entryBytesFor(elementBytes), lookahead = 2048;
   constexpr size_t perLine = cacheLine / stride;
-  while (size_t(queue.end - queue.entry) >= perLine * stride) {
-    __builtin_prefetch(memoryAt(addressOf(queue.entry) + lookahead), 0, 2);
-    for (size_t i = 0; i < perLine; ++i, queue.entry += stride)
-      visit(queue.entry);
+  while (size_t(queue.ie_end - queue.ie_entry) >= perLine * stride) {
+    __builtin_prefetch(memoryAt(addressOf(queue.ie_entry) + lookahead), 0, 2);
+    for (size_t i = 0; i < perLine; ++i, queue.ie_entry += stride)
+      visit(queue.ie_entry);
   }
-  for (; queue.entry != queue.end; queue.entry += stride)
-    visit(queue.entry);
+  for (; queue.ie_entry != queue.ie_end; queue.ie_entry += stride)
+    visit(queue.ie_entry);
 }
 
 } // namespace ie

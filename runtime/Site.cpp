@@ -22,17 +22,17 @@ Site *find(uintptr_t list, uint64_t id) {
 
 [[gnu::noinline]] Site *create(const ie_site &loop, Bucket &bucket) {
   Site *site = createForever<Site>();
-  char *file = strdup(loop.file), *function = strdup(loop.function);
+  char *file = strdup(loop.ie_file), *function = strdup(loop.ie_function);
   Site *winner = nullptr;
   if (site && file && function) {
-    site->id = loop.id;
+    site->id = loop.ie_id;
     site->file = file;
     site->function = function;
-    site->line = loop.line;
-    site->targets = loop.targets;
-    site->sources = loop.sources;
+    site->line = loop.ie_line;
+    site->targets = loop.ie_targets;
+    site->sources = loop.ie_sources;
     uintptr_t list = bucket;
-    while (!(winner = find(list, loop.id)) && !(list & closed)) {
+    while (!(winner = find(list, loop.ie_id)) && !(list & closed)) {
       site->nextInBucket = memoryAt<Site>(list);
       if (bucket.compare_exchange_weak(list, addressOf(site))) {
         site->next = newest;
@@ -42,7 +42,7 @@ Site *find(uintptr_t list, uint64_t id) {
       }
     }
   } else {
-    winner = find(bucket.fetch_or(closed), loop.id);
+    winner = find(bucket.fetch_or(closed), loop.ie_id);
   }
   std::free(site);
   std::free(file);
@@ -94,9 +94,9 @@ Driver *Site::soloDriver(unsigned thread) {
 }
 
 Site *siteOf(const ie_site &loop) {
-  Bucket &bucket = buckets[loop.id % bucketCount];
+  Bucket &bucket = buckets[loop.ie_id % bucketCount];
   const uintptr_t list = bucket.load(std::memory_order_acquire);
-  Site *site = find(list, loop.id);
+  Site *site = find(list, loop.ie_id);
   return site || list & closed ? site : create(loop, bucket);
 }
 

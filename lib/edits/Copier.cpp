@@ -274,7 +274,7 @@ void Copier::changeRow(Copy &copy, const UpdateEdit &update) const {
               plain(update.element), plain(row.bound), plain(row.counter));
   const std::string start =
       formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {3} } if "
-              "({0}.isHeld) {{ ",
+              "(ie_isHeld({0})) {{ ",
               name("row"), plain(row.init), plain(row.condition), hold);
   copy.replace(
       row.loop,

@@ -55,7 +55,7 @@ public:
                              copier.constantName(constant),
                              copier.plain({constant, constant})));
     if (scatters && gathers)
-      before += line(formatv("if ({0}.copy == 2) {{", copier.name("run"))) +
+      before += line(formatv("if (ie_copyOf(&{0}) == 2) {{", copier.name("run"))) +
                 executor(2, true) + line("} else {") + executor(1, false) +
                 line("}");
     else

@@ -1,24 +1,10 @@
 #include "gather/Source.h"
-#include <cerrno>
+#include "Mappings.h"
 #include <iterator>
-#include <sys/mman.h>
 #include <tuple>
-#include <unistd.h>
 
 namespace ie {
 namespace {
-
-/// Asks the kernel, in case the program has protected the middle of an array.
-bool isReadable(Range range) {
-  constexpr int populateRead = 22; // MADV_POPULATE_READ, from Linux 5.14.
-  const Range pages = range.widenedTo(size_t(getpagesize()));
-  const int programsErrno = errno;
-  const bool readable =
-      pages.empty() ||
-      madvise(memoryAt(pages.begin), pages.size(), populateRead) == 0;
-  errno = programsErrno;
-  return readable;
-}
 
 Source &sourceOf(ie_source *self) { return *static_cast<Source *>(self); }
 Source &sourceOf(ie_view *self) {
@@ -40,7 +26,7 @@ void SourcePlan::releaseAllBut(Strategy strategy) {
 
 void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   static_cast<ie_source &>(*this) = {};
-  view.master = &view;
+  ie_head.ie_master = &ie_head;
   plan = &newPlan;
   plan->mayCopy = mayCopy;
   decision = newDecision;
@@ -50,25 +36,25 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
   isConfirming = plan->hasChanged = false;
   if (decision.step == Step::Probe) {
     sampled = {};
-    miss = sample;
+    ie_miss = sample;
   } else if (decision.step == Step::Inspect) {
     plan->releaseAllBut(Strategy::Original);
-    miss = plan->isScattered ? record : nullptr;
+    ie_miss = plan->isScattered ? record : nullptr;
     sampled = {};
     roomEnd = nullptr;
-    isConfirming = miss && plan->signature;
+    isConfirming = ie_miss && plan->signature;
   } else if (decision.strategy != Strategy::Balance) {
     if (!mayCopy)
       decision.strategy = Strategy::Prefetch;
     if (!plan->serves(decision.strategy))
       return;
     if (decision.strategy != Strategy::Prefetch) {
-      view.watchBytes = SIZE_MAX / 2;
-      view.conflict = noteWrite;
+      ie_head.ie_watchBytes = SIZE_MAX / 2;
+      ie_head.ie_conflict = noteWrite;
     }
     writes = 0;
     tally.accesses = plan->tape.size();
-    miss = start;
+    ie_miss = start;
   }
 }
 
@@ -81,36 +67,36 @@ void Source::finish() {
   } else if (decision.step == Step::Inspect) {
     if (isConfirming)
       confirmSample();
-    plan->tape.seal(recordAt);
+    plan->tape.seal(ie_recordAt);
   }
 }
 
 void Source::anchor(uintptr_t at, size_t bytes) {
   isAnchored = true;
-  origin = at - Tape::firstElement * bytes;
+  ie_origin = at - Tape::firstElement * bytes;
   sizeBits = unsigned(__builtin_ctzl(bytes));
   plan->elementBytes = bytes;
 }
 
 Range Source::bytesOf(Range elements) const {
-  return {origin + elements.begin * plan->elementBytes,
-          origin + elements.end * plan->elementBytes};
+  return {ie_origin + elements.begin * plan->elementBytes,
+          ie_origin + elements.end * plan->elementBytes};
 }
 
 void Source::setWindow(Range elements) {
-  if (!cursors) {
-    firstTaped = elements.begin;
-    tapedCount = elements.size();
+  if (!ie_cursors) {
+    ie_firstTaped = elements.begin;
+    ie_tapedCount = elements.size();
     return;
   }
-  view.image = elements.begin << sizeBits;
-  view.begin = origin + view.image;
-  view.bytes = elements.size() << sizeBits;
+  ie_head.ie_image = elements.begin << sizeBits;
+  ie_head.ie_begin = ie_origin + ie_head.ie_image;
+  ie_head.ie_bytes = elements.size() << sizeBits;
 }
 
 void Source::sample(ie_source *self, ie_address at, ie_size) {
   if (!sourceOf(self).sampled.add(at))
-    self->miss = nullptr;
+    self->ie_miss = nullptr;
 }
 
 void Source::confirmSample() {
@@ -123,8 +109,8 @@ void Source::confirmSample() {
 
 void Source::stopRecording() {
   plan->tape.release();
-  recordAt = recordEnd = nullptr;
-  miss = nullptr;
+  ie_recordAt = ie_recordEnd = nullptr;
+  ie_miss = nullptr;
   isConfirming = false;
 }
 
@@ -132,18 +118,19 @@ void Source::record(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   if (!source.isAnchored)
     source.anchor(at, bytes);
-  if (source.recordAt == source.roomEnd)
-    std::tie(source.recordAt, source.roomEnd) =
-        source.plan->tape.extend(source.recordAt);
-  if (!source.recordAt) {
+  if (source.ie_recordAt == source.roomEnd)
+    std::tie(source.ie_recordAt, source.roomEnd) =
+        source.plan->tape.extend(source.ie_recordAt);
+  if (!source.ie_recordAt) {
     source.tally.isOutOfMemory = true;
     return source.stopRecording();
   }
   // An element too far off to number will miss.
   const size_t element = source.elementAt(at);
-  *source.recordAt++ =
+  *source.ie_recordAt++ =
       element < Tape::sentinel ? uint32_t(element) : Tape::firstElement;
-  source.recordEnd = source.isConfirming ? source.recordAt : source.roomEnd;
+  source.ie_recordEnd =
+      source.isConfirming ? source.ie_recordAt : source.roomEnd;
   if (source.isConfirming && !source.sampled.add(at))
     source.confirmSample();
 }
@@ -151,16 +138,16 @@ void Source::record(ie_source *self, ie_address at, ie_size bytes) {
 void Source::start(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   source.anchor(at, bytes);
-  source.tape = source.plan->tape.begin();
+  source.ie_tape = source.plan->tape.begin();
   if (source.decision.strategy == Strategy::Prefetch) {
     source.setWindow(source.plan->tape.elements());
-    source.copy = source.origin;
-    source.miss = missTape;
+    source.ie_copy = source.ie_origin;
+    source.ie_miss = missTape;
   } else {
     source.startCopy();
   }
-  if (source.miss)
-    source.miss(self, at, bytes);
+  if (source.ie_miss)
+    source.ie_miss(self, at, bytes);
 }
 
 void Source::startCopy() {
@@ -175,24 +162,24 @@ void Source::startCopy() {
       return giveUp();
   }
   if (streams) {
-    cursors = plan->stream.rewind();
+    ie_cursors = plan->stream.rewind();
   } else {
-    slotsOffset = addressOf(plan->replica.slots()) - addressOf(tape);
-    copy = addressOf(plan->replica.values());
+    ie_slotsOffset = addressOf(plan->replica.slots()) - addressOf(ie_tape);
+    ie_copy = addressOf(plan->replica.values());
   }
-  miss = missCopy;
-  alive = fresh = {};
+  ie_miss = missCopy;
+  alive = fresh = readable = {};
   directLoads = 0;
   nextRefresh = std::min<size_t>(2048, plan->tape.size() / 8 + 1);
 
   const Range watched = bytesOf(plan->tape.elements()).widenedTo(cacheLine);
-  view.watchBegin = watched.begin;
-  view.watchBytes = watched.size();
-  view.conflict = giveUpCopy;
+  ie_head.ie_watchBegin = watched.begin;
+  ie_head.ie_watchBytes = watched.size();
+  ie_head.ie_conflict = giveUpCopy;
   if (watched.empty())
     return giveUp();
   for (size_t i = 0; i < std::min<size_t>(writes, std::size(recentWrites)); ++i)
-    giveUpCopy(&view, recentWrites[i].begin, recentWrites[i].size());
+    giveUpCopy(&ie_head, recentWrites[i].begin, recentWrites[i].size());
 }
 
 void Source::noteWrite(ie_view *self, ie_address at, ie_size bytes) {
@@ -212,8 +199,8 @@ void Source::giveUpCopy(ie_view *self, ie_address at, ie_size bytes) {
 }
 
 void Source::giveUp() {
-  miss = nullptr;
-  view.bytes = view.watchBytes = 0;
+  ie_miss = nullptr;
+  ie_head.ie_bytes = ie_head.ie_watchBytes = 0;
   tally.misses = std::max(tally.misses, tally.accesses);
 }
 
@@ -223,7 +210,7 @@ void Source::countMiss() {
 }
 
 bool Source::skipOnTape(size_t element) {
-  return *tape != Tape::sentinel && *tape++ == element;
+  return *ie_tape != Tape::sentinel && *ie_tape++ == element;
 }
 
 void Source::missTape(ie_source *self, ie_address at, ie_size) {
@@ -236,10 +223,10 @@ void Source::missCopy(ie_source *self, ie_address at, ie_size) {
   Source &source = sourceOf(self);
   const size_t element = source.elementAt(at);
   source.alive = source.alive.joined({element, element + 1});
-  if (source.cursors ? !source.plan->stream.skip(element)
-                     : !source.skipOnTape(element))
+  if (source.ie_cursors ? !source.plan->stream.skip(element)
+                        : !source.skipOnTape(element))
     source.countMiss();
-  if (++source.directLoads == source.nextRefresh && source.miss)
+  if (++source.directLoads == source.nextRefresh && source.ie_miss)
     source.refresh();
 }
 
@@ -252,13 +239,17 @@ void Source::refresh() {
     fresh = {wanted.begin, wanted.begin};
   const Range below = {wanted.begin, fresh.begin},
               above = {fresh.end, wanted.end};
-  if (!isReadable(bytesOf(below)) || !isReadable(bytesOf(above)))
+  // The program may have protected the middle of its array.
+  const Range bytes = bytesOf(wanted);
+  if (readable.empty())
+    readable = readableAround(bytes.begin);
+  if (bytes.within(readable).size() < bytes.size())
     return giveUp();
-  if (cursors) {
-    plan->stream.refresh(origin, wanted, fresh);
+  if (ie_cursors) {
+    plan->stream.refresh(ie_origin, wanted, fresh);
   } else {
-    plan->replica.refresh(origin, below);
-    plan->replica.refresh(origin, above);
+    plan->replica.refresh(ie_origin, below);
+    plan->replica.refresh(ie_origin, above);
   }
   setWindow(fresh = wanted);
 }

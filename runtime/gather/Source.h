@@ -52,7 +52,7 @@ private:
   void refresh();
   void giveUp();
   Range bytesOf(Range elements) const;
-  size_t elementAt(uintptr_t at) const { return (at - origin) >> sizeBits; }
+  size_t elementAt(uintptr_t at) const { return (at - ie_origin) >> sizeBits; }
   void setWindow(Range elements);
 
   SourcePlan *plan = nullptr;
@@ -68,6 +68,7 @@ private:
   /// The hull of the elements that this execution has loaded itself. They are
   /// in one array, so all between them are alive; nothing else is ever copied.
   Range alive, fresh;
+  Range readable; ///< The bytes around them, once the kernel has been asked.
   size_t directLoads = 0, nextRefresh = 0;
   /// The writes before the first load, which may still be under way after it.
   Range recentWrites[8];

@@ -22,7 +22,7 @@ bool Stream::build(const Tape &tape, size_t bytes) {
 
   ie_cursor *cursor = rewind();
   for (const uint32_t element : tape) {
-    char *&entry = cursor[element >> IE_SEGMENT_BITS].entry;
+    char *&entry = cursor[element >> IE_SEGMENT_BITS].ie_entry;
     char *const filled = std::exchange(entry, entry + stride);
     const auto offset = ie_offset(element);
     __builtin_prefetch(filled + IE_QUEUE_LOOKAHEAD, 1, 3);
@@ -62,7 +62,8 @@ void Stream::refreshSegment(size_t segment, uintptr_t origin, Range wanted) {
         copy(entry);
     });
   constexpr size_t segmentBytes = segmentElements * sizeof(Bits);
-  if (size_t(queue.end - queue.entry) / entryBytes() > segmentBytes / cacheLine)
+  if (size_t(queue.ie_end - queue.ie_entry) / entryBytes() >
+      segmentBytes / cacheLine)
     warm({source, source + segmentBytes});
   forEachEntry<sizeof(Bits)>(queue, copy);
 }
@@ -85,12 +86,12 @@ bool Stream::skip(size_t element) {
   // Looking a little ahead gets a queue back in step after an index changed.
   constexpr int reach = 4;
   ie_cursor &cursor = cursors.data<ie_cursor>()[segment];
-  char *entry = cursor.entry;
-  for (int i = 0; i < reach && entry != cursor.end; ++i) {
+  char *entry = cursor.ie_entry;
+  for (int i = 0; i < reach && entry != cursor.ie_end; ++i) {
     const bool isDue = unaligned<ie_offset>(entry) == ie_offset(element);
     entry += entryBytes();
     if (isDue) {
-      cursor.entry = entry;
+      cursor.ie_entry = entry;
       return true;
     }
   }

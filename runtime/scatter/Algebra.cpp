@@ -1,8 +1,6 @@
 #include "scatter/Algebra.h"
 #include "Queue.h"
 #include <algorithm>
-#include <cmath>
-
 #include <limits>
 #include <type_traits>
 
@@ -35,6 +33,7 @@ template <class T, int op> struct Monoid {
     if constexpr (op == IE_MAX)
       return isReal ? T(-Limits::infinity()) : Limits::min();
     // A NaN that arithmetic does not produce, so that real ones are merged.
+    // ie_loadUnlessEmpty has the same bits.
     if constexpr (op > IE_MAX)
       return sizeof(T) == 4 ? T(__builtin_nanf("0x1e"))
                             : T(__builtin_nan("0x1e"));
@@ -43,7 +42,9 @@ template <class T, int op> struct Monoid {
   static constexpr Bits identityBits = __builtin_bit_cast(Bits, identity());
 
   static T combine(T element, T operand) {
-    if constexpr (op == IE_ADD)
+    if constexpr (op > IE_MAX)
+      return combineQuietly(element, operand);
+    else if constexpr (op == IE_ADD)
       return T(Wide(element) + Wide(operand));
     else if constexpr (op == IE_MUL)
       return T(Wide(element) * Wide(operand));
@@ -55,16 +56,39 @@ template <class T, int op> struct Monoid {
       return element ^ operand;
     else if constexpr (op == IE_MIN)
       return operand < element ? operand : element;
-    else if constexpr (op == IE_MAX)
-      return operand > element ? operand : element;
-    else if constexpr (op == IE_MIN_LATEST)
-      return element < operand ? element : operand;
-    else if constexpr (op == IE_MAX_LATEST)
-      return element > operand ? element : operand;
-    else if constexpr (op == IE_FMIN)
-      return operand < element || std::isnan(element) ? operand : element;
     else
-      return operand > element || std::isnan(element) ? operand : element;
+      return operand > element ? operand : element;
+  }
+
+  /// Either may be the identity, at which `<` would raise FE_INVALID. A
+  /// compiler may use it for a vector, so the comparison is made on the bits.
+  static T combineQuietly(T element, T operand) {
+    using Signed = std::make_signed_t<Bits>;
+    const auto bitsOf = [](T value) {
+      return __builtin_bit_cast(Signed, value);
+    };
+    const auto magnitude = [&](T value) {
+      return bitsOf(value) & std::numeric_limits<Signed>::max();
+    };
+    const auto isNaN = [&](T value) {
+      return magnitude(value) > bitsOf(Limits::infinity());
+    };
+    const auto rank = [&](T value) {
+      const bool ascends = op == IE_MIN_LATEST || op == IE_FMIN;
+      return (bitsOf(value) >= 0) == ascends ? magnitude(value)
+                                             : -magnitude(value);
+    };
+    if (Bits(bitsOf(operand)) == identityBits || isNaN(element))
+      return Bits(bitsOf(operand)) == identityBits ? element : operand;
+    if (op >= IE_FMIN)
+      return !isNaN(operand) && rank(operand) < rank(element) ? operand
+                                                              : element;
+    return !isNaN(operand) && rank(element) < rank(operand) ? element : operand;
+  }
+
+  static void negate(void *partial) {
+    const T negated = T(-Wide(unaligned<T>(partial)));
+    std::memcpy(partial, &negated, sizeof negated);
   }
 
   static void fill(void *partials, size_t bytes) {
@@ -132,15 +156,17 @@ template <class T, int op> struct Monoid {
 
   static void applyQueued(const ie_queued *entries, size_t count) {
     for (size_t i = 0; i < count; ++i) {
-      T *element = memoryAt<T>(entries[i].at);
-      *element = combine(*element, unaligned<T>(&entries[i].value));
+      T *element = memoryAt<T>(entries[i].ie_at);
+      *element = combine(*element, unaligned<T>(&entries[i].ie_value));
     }
   }
 
   static constexpr Algebra algebra = {
       sizeof(T),
       identityBits * (~uint64_t(0) / std::numeric_limits<Bits>::max()),
+      !(isReal && op == IE_MUL),
       fill,
+      negate,
       drain,
       drainAtomically,
       applyBinned<false>,

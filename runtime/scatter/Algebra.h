@@ -14,7 +14,11 @@ namespace ie {
 struct Algebra {
   size_t size;
   uint64_t identity; ///< In the first `size` bytes.
+  /// False for a product of reals: factors alone can overflow or vanish where
+  /// the element, in any order, does not.
+  bool hasPartials;
   void (*fill)(void *partials, size_t bytes);
+  void (*negate)(void *partial);
   void (*drain)(void *elements, void *partials, size_t bytes);
   void (*drainAtomically)(void *elements, void *partials, size_t bytes);
   /// Combines the entries of a bin into their segment.

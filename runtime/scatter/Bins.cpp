@@ -44,8 +44,8 @@ void Bins::moveCursor(size_t bin, size_t chunk) {
 void *Bins::append(uintptr_t at) {
   const size_t bin = binOf(at);
   ie_cursor &cursor = cursors.data<ie_cursor>()[bin];
-  if (cursor.entry == cursor.end) {
-    const size_t full = size_t(cursor.end - chunks.data()) / chunkBytes - 1;
+  if (cursor.ie_entry == cursor.ie_end) {
+    const size_t full = size_t(cursor.ie_end - chunks.data()) / chunkBytes - 1;
     size_t &next = successors.data<size_t>()[full];
     if (!next && chunksUsed < chunkCount)
       next = chunksUsed++;
@@ -70,10 +70,10 @@ void Bins::applyBin(size_t bin, bool atomically) {
   const auto applyEntries =
       atomically ? algebra->applyBinnedAtomically : algebra->applyBinned;
   size_t chunk = bin;
-  for (; chunkAt(chunk + 1) != cursor.end;
+  for (; chunkAt(chunk + 1) != cursor.ie_end;
        chunk = successors.data<size_t>()[chunk])
     applyEntries(segment, {chunkAt(chunk), chunkAt(chunk + 1)});
-  applyEntries(segment, {chunkAt(chunk), cursor.entry});
+  applyEntries(segment, {chunkAt(chunk), cursor.ie_entry});
   moveCursor(bin, bin);
 }
 

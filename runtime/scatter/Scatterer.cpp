@@ -25,9 +25,9 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
     target.reset(*this, keepsBlocks);
 
   // Whoever updates in place may have to be waited for.
-  const bool updatesInPlace =
-      execution->isExclusive && !(execution->traits & IE_HOLDS_BARRIER) &&
-      strategy() != Strategy::Buffer && strategy() != Strategy::Binning;
+  const bool updatesInPlace = canTakeTurns() &&
+                              strategy() != Strategy::Buffer &&
+                              strategy() != Strategy::Binning;
   mode = updatesInPlace ? Mode::Parallel : Mode::Atomic;
   isWary = isConfined();
   if (strategy() == Strategy::Ordered) {
@@ -127,11 +127,12 @@ size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
          (updatesSoFar + size_t(execution->trips) / threads) / updatesPerBlock;
 }
 
-void Scatterer::stopDeferring() {
+bool Scatterer::stopDeferring() {
   if (mode == Mode::Logging)
     takeOrderedTurn();
-  else if (mode != Mode::Alone)
+  else if (mode != Mode::Alone && canTakeTurns())
     takeTurn();
+  return mode == Mode::Alone;
 }
 
 void Scatterer::fallBack() {
@@ -178,9 +179,14 @@ void Scatterer::takeOrderedTurn() {
   waitUntil([&] { return team->turn == thread; });
   for (size_t i = 0; i < logLength; ++i) {
     const ie_queued &entry = logEntries.data<ie_queued>()[i];
-    const ie_queued plain = {entry.at & ((uintptr_t(1) << logTargetShift) - 1),
-                             entry.value};
-    targets[entry.at >> logTargetShift].algebra->applyQueued(&plain, 1);
+    ie_queued plain = {entry.ie_at & ((uintptr_t(1) << logTargetShift) - 1),
+                       entry.ie_value};
+    const Algebra &algebra = *targets[entry.ie_at >> logTargetShift].algebra;
+    if (hasCompany())
+      algebra.drainAtomically(memoryAt(plain.ie_at), &plain.ie_value,
+                              algebra.size);
+    else
+      algebra.applyQueued(&plain, 1);
   }
   mode = Mode::Alone;
   deferNothing();
@@ -188,7 +194,7 @@ void Scatterer::takeOrderedTurn() {
 
 void Scatterer::deferNothing() {
   for (Target &target : targets)
-    target.takeSharedMemory(/*keepsCounting=*/isInspecting());
+    target.takeSharedMemory(/*keepsMissing=*/isInspecting() || hasCompany());
 }
 
 void *Scatterer::log(Target &target, uintptr_t at) {
@@ -197,14 +203,14 @@ void *Scatterer::log(Target &target, uintptr_t at) {
       !(execution->traits & IE_REPLAYABLE) || uint64_t(at) >> logTargetShift ||
       (bytes > logEntries.size() && !logEntries.reserve(2 * bytes))) {
     takeOrderedTurn();
-    return memoryAt(at);
+    return hasCompany() ? nullptr : memoryAt(at);
   }
   if (!target.deferred().contains(at))
     target.watchAlso({at, at + 1});
   ie_queued &entry = logEntries.data<ie_queued>()[logLength++];
   entry = {at | uint64_t(&target - targets.begin()) << logTargetShift,
            target.algebra->identity};
-  return &entry.value;
+  return &entry.ie_value;
 }
 
 bool Scatterer::finish() {
@@ -259,8 +265,8 @@ void Scatterer::mergeBins(const Slices &slices) {
       if (plans[index].teamUpdates > binned.size() / cacheLine)
         warm(part);
       for (unsigned other = 0; other < threads; ++other)
-        team->members[other].targets[index].bins.apply(part,
-                                                       /*atomically=*/false);
+        team->members[other].targets[index].bins.apply(
+            part, /*atomically=*/hasCompany());
     });
   }
 }
@@ -271,7 +277,7 @@ void Scatterer::merge() {
     mergeBins(slices);
     for (unsigned other = 0; other < threads; ++other)
       for (Target &target : team->members[other].targets)
-        mergedBytes += target.drain(slices, /*atomically=*/false);
+        mergedBytes += target.drain(slices, /*atomically=*/hasCompany());
   }
   if (isInspecting())
     planTargets(*team, thread, threads, plans);

@@ -58,8 +58,19 @@ public:
   bool runsAlone() const { return mode == Mode::Alone; }
   bool mayClaim(uintptr_t block) const;
   size_t copyBudget(uint64_t updatesSoFar) const;
-  /// Waits until this thread may make all further misses in place.
-  void stopDeferring();
+  bool hasCompany() const { return execution->hasCompany; }
+  bool canAvoidDeferring() const {
+    return execution->givesOperands || canTakeTurns();
+  }
+  /// Waits until this thread may make all further misses in place. False if it
+  /// never may: the update must then be atomic, and made at once.
+  bool stopDeferring();
+  /// Makes it safe to apply a deferred update to an element that another thread
+  /// may own.
+  void beforeForeignUpdate() {
+    if (mode == Mode::Parallel)
+      takeTurn();
+  }
   /// Makes it safe to go on without a copy of some block.
   void fallBack();
 
@@ -68,7 +79,7 @@ private:
     Parallel, ///< In place where the thread has claimed, else in copies.
     Atomic,   ///< In copies, else with atomics.
     Logging,  ///< In a log, until the threads before it are done.
-    Alone,    ///< Misses go in place, while the others wait or are done.
+    Alone,    ///< Misses are not deferred, while the others wait or are done.
   };
 
   Strategy strategy() const { return execution->scatter.strategy; }
@@ -78,6 +89,10 @@ private:
   bool isConfined() const { return execution->traits & IE_LOCKED_READS; }
   bool isPlanned(const Target &target, Range range) const {
     return !plans[&target - targets.begin()].teamSeen.within(range).empty();
+  }
+  bool canTakeTurns() const {
+    return execution->isExclusive && !hasCompany() &&
+           !(execution->traits & IE_HOLDS_BARRIER);
   }
   void openWindow(Target &target, const TargetPlan &plan);
   void stop();

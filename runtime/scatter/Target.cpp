@@ -5,12 +5,12 @@
 namespace ie {
 
 void Target::reset(Scatterer &owner, bool keepsBlocks) {
-  view = {};
-  view.master = &view;
-  view.conflict = resolve;
-  miss = missWindow;
-  queue = queueEnd = queued;
-  binsBytes = queueBytes = extentCount = 0;
+  ie_head = {};
+  ie_head.ie_master = &ie_head;
+  ie_head.ie_conflict = resolve;
+  ie_miss = missWindow;
+  ie_queue = ie_queueEnd = queued;
+  ie_binsBytes = ie_queueBytes = extentCount = 0;
   scatterer = &owner;
   kind = -1;
   algebra = nullptr;
@@ -25,14 +25,16 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
 }
 
 void Target::setAlgebra(int newKind) {
-  kind = newKind;
+  kind = newKind & ~IE_NEGATED;
   algebra = &algebraOf(kind);
-  identity = algebra->identity;
+  ie_identity = algebra->identity;
+  if (!algebra->hasPartials && scatterer->canAvoidDeferring())
+    addExtent({0, UINTPTR_MAX});
   if (!scatterer->mayQueue())
     return;
-  queueEnd = std::end(queued);
+  ie_queueEnd = std::end(queued);
   for (ie_queued &entry : queued)
-    entry.value = algebra->identity;
+    entry.ie_value = algebra->identity;
 }
 
 Range Target::gapAround(uintptr_t at) const {
@@ -50,13 +52,13 @@ Range Target::gapAround(uintptr_t at) const {
 
 void Target::queueAround(uintptr_t at) {
   const Range range = gapAround(at).within(deferred());
-  queueBegin = range.begin;
-  queueBytes = range.size();
+  ie_queueBegin = range.begin;
+  ie_queueBytes = range.size();
 }
 
 void Target::useInPlace(Range range) {
-  view.begin = view.image = range.begin;
-  view.bytes = range.size();
+  ie_head.ie_begin = ie_head.ie_image = range.begin;
+  ie_head.ie_bytes = range.size();
 }
 
 bool Target::useCopy(Range range) {
@@ -76,22 +78,22 @@ bool Target::useCopy(Range range) {
   copyStorage =
       copy.data() + (range.begin + skew - addressOf(copy.data())) % blockBytes;
   useInPlace(range);
-  view.image = addressOf(copyStorage);
+  ie_head.ie_image = addressOf(copyStorage);
   watchAlso(range);
   return true;
 }
 
 void Target::warmWindow() const {
-  if (view.bytes <= coreCacheBytes())
-    warm({view.image, view.image + view.bytes});
+  if (ie_head.ie_bytes <= coreCacheBytes())
+    warm({ie_head.ie_image, ie_head.ie_image + ie_head.ie_bytes});
 }
 
 bool Target::useBins(Range range, uint64_t updates) {
   if (!bins.open(range, *algebra, updates))
     return false;
-  binsBegin = range.begin;
-  binsBytes = range.size();
-  binCursors = bins.cursorsByAddress();
+  ie_binsBegin = range.begin;
+  ie_binsBytes = range.size();
+  ie_binCursors = bins.cursorsByAddress();
   watchAlso(range);
   return true;
 }
@@ -103,15 +105,15 @@ void Target::leaveSharedMemory() {
   });
 }
 
-void Target::takeSharedMemory(bool keepsCounting) {
-  useInPlace({0, keepsCounting ? 0 : UINTPTR_MAX});
-  view.watchBytes = queueBytes = 0;
+void Target::takeSharedMemory(bool keepsMissing) {
+  useInPlace({0, keepsMissing ? 0 : UINTPTR_MAX});
+  ie_head.ie_watchBytes = ie_queueBytes = 0;
 }
 
 void Target::watchAlso(Range range) {
   const Range all = deferred().joined(range).widenedTo(cacheLine);
-  view.watchBegin = all.begin;
-  view.watchBytes = all.size();
+  ie_head.ie_watchBegin = all.begin;
+  ie_head.ie_watchBytes = all.size();
 }
 
 void Target::releaseUnused() {
@@ -125,17 +127,22 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   auto &target = *static_cast<Target *>(self);
   if (!target.algebra)
     target.setAlgebra(kind);
-  if (at - target.binsBegin < target.binsBytes)
+  if (at - target.ie_binsBegin < target.ie_binsBytes)
     return target.bins.append(at);
   target.queueAround(at);
-  if (target.queueEnd == target.queued ||
-      at - target.queueBegin >= target.queueBytes)
-    return target.slotFor(at);
+  if (target.ie_queueEnd == target.queued ||
+      at - target.ie_queueBegin >= target.ie_queueBytes) {
+    void *const slot = target.slotFor(at);
+    const bool mayWait =
+        slot != &target.pending ||
+        !(target.scatterer->runsAlone() || target.gapAround(at).empty());
+    return mayWait ? slot : target.updateAtOnce(kind & IE_NEGATED);
+  }
   target.settle();
   if (target.scatterer->isInspecting())
     target.endSamplingIfSaturated();
-  target.queue->at = at;
-  return &target.queue++->value;
+  target.ie_queue->ie_at = at;
+  return &target.ie_queue++->ie_value;
 }
 
 void Target::endSamplingIfSaturated() {
@@ -153,13 +160,23 @@ void *Target::slotFor(uintptr_t at) {
   settlePending();
   const Range range = {at, at + algebra->size};
   // The more is watched, the more may be queued.
-  if (queueEnd != queued && scatterer->isInspecting())
+  if (ie_queueEnd != queued && scatterer->isInspecting())
     watchAlso(range.widenedTo(blockBytes));
   if (void *slot = slotInBlock(range))
     return slot;
   pendingAt = at;
   pending = algebra->identity;
   watchAlso(range);
+  return &pending;
+}
+
+/// Makes the pending update from its operand, and gives a slot that is not
+/// read.
+void *Target::updateAtOnce(bool negates) {
+  pending = ie_operand;
+  if (negates)
+    algebra->negate(&pending);
+  settlePending();
   return &pending;
 }
 
@@ -170,10 +187,10 @@ void Target::settlePending() {
 }
 
 void Target::settle() {
-  ie_queued *const last = std::exchange(queue, queued);
+  ie_queued *const last = std::exchange(ie_queue, queued);
   sendToBlocks(queued, last);
   for (ie_queued *entry = queued; entry != last; ++entry)
-    entry->value = algebra->identity;
+    entry->ie_value = algebra->identity;
   settlePending();
 }
 
@@ -184,21 +201,21 @@ void Target::sendToBlocks(ie_queued *first, ie_queued *last) {
     uintptr_t lowest = UINTPTR_MAX, highest = 0;
     for (ie_queued *end = scatterer->needsAttention() ? first : last;
          next != end; ++next) {
-      Block *block = blocks.find(next->at >> blockBits);
+      Block *block = blocks.find(next->ie_at >> blockBits);
       if (!block || !block->storage)
         break;
       ++block->updates;
-      lowest = std::min<uintptr_t>(lowest, next->at);
-      highest = std::max<uintptr_t>(highest, next->at);
-      next->at = addressOf(block->storage) + next->at % blockBytes;
-      __builtin_prefetch(memoryAt(next->at), 1, 2);
+      lowest = std::min<uintptr_t>(lowest, next->ie_at);
+      highest = std::max<uintptr_t>(highest, next->ie_at);
+      next->ie_at = addressOf(block->storage) + next->ie_at % blockBytes;
+      __builtin_prefetch(memoryAt(next->ie_at), 1, 2);
     }
     seen = seen.joined({lowest, highest + algebra->size});
     slowUpdates += uint64_t(next - first);
     algebra->applyQueued(first, size_t(next - first));
     if (next == last)
       return;
-    next->at = addressOf(slotFor(next->at));
+    next->ie_at = addressOf(slotFor(next->ie_at));
     algebra->applyQueued(next, 1);
     first = next + 1;
   }
@@ -211,18 +228,20 @@ void *Target::holdRow(Range range, int newKind) {
     endSamplingIfSaturated();
   const bool isInOneBlock =
       range.begin >> blockBits == (range.end - 1) >> blockBits;
-  return isInOneBlock && !binsBytes && scatterer->holdsRows()
+  return isInOneBlock && !ie_binsBytes && scatterer->holdsRows()
              ? slotInBlock(range)
              : nullptr;
 }
 
 /// Null if the updates must be atomic.
 void *Target::slotInBlock(Range range) {
-  if (overlapsExtent(range))
-    scatterer->stopDeferring();
+  if (overlapsExtent(range) && !scatterer->stopDeferring())
+    return nullptr;
   if (scatterer->needsAttention())
     if (void *slot = scatterer->intervene(*this, range))
       return slot;
+  if (scatterer->runsAlone() && scatterer->hasCompany())
+    return nullptr;
 
   const uintptr_t number = range.begin >> blockBits;
   const uint64_t updates = range.size() >> (kind & 3);
@@ -244,7 +263,7 @@ void *Target::slotInBlock(Range range) {
 
 /// Threads that inspect in turn should be quick, and need little but the hull.
 void Target::inspectOnlyOutsideHull() {
-  if (!scatterer->isInspecting() || view.watchBytes ||
+  if (!scatterer->isInspecting() || ie_head.ie_watchBytes ||
       seen.size() > widestGap || overlapsExtent(seen))
     return;
   useInPlace(seen);
@@ -276,21 +295,28 @@ Block *Target::admit(uintptr_t number) {
 }
 
 /// In a program without races, no other thread updates an element that this one
-/// uses plainly. So it is enough to apply this thread's own updates to it.
+/// uses plainly. So it is enough to apply this thread's own updates to it. The
+/// unused parts of a wider range may be others' to update in place.
 void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
   auto &target = *static_cast<Target *>(reinterpret_cast<ie_target *>(self));
-  if (!target.scatterer->beforePlainUse(target, {at, at + bytes}) ||
-      !target.algebra)
+  const Range range = {at, at + (bytes & ~IE_ANY_PART)};
+  if (!target.scatterer->beforePlainUse(target, range) || !target.algebra)
     return;
   target.settlePending();
   const size_t size = target.algebra->size;
-  const Range used =
-      Range{at, at + bytes}.within(target.deferred()).widenedTo(size);
+  const Range used = range.within(target.deferred()).widenedTo(size);
+  const auto apply = [&](uintptr_t element, void *partial) {
+    if (!std::memcmp(partial, &target.ie_identity, size))
+      return;
+    if (bytes & IE_ANY_PART)
+      target.scatterer->beforeForeignUpdate();
+    target.algebra->drainAtomically(memoryAt(element), partial, size);
+  };
   // Sending the queue on could end a row that another target has lent out.
-  for (ie_queued *entry = target.queued; entry != target.queue;) {
-    if (used.contains(entry->at)) {
-      target.algebra->drainAtomically(memoryAt(entry->at), &entry->value, size);
-      std::swap(*entry, *--target.queue);
+  for (ie_queued *entry = target.queued; entry != target.ie_queue;) {
+    if (used.contains(entry->ie_at)) {
+      apply(entry->ie_at, &entry->ie_value);
+      std::swap(*entry, *--target.ie_queue);
     } else {
       ++entry;
     }
@@ -298,13 +324,10 @@ void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
   target.bins.apply(used, /*atomically=*/true);
   for (uintptr_t element = used.begin; element < used.end; element += size) {
     if (target.copied.contains(element))
-      target.algebra->drainAtomically(
-          memoryAt(element),
-          target.copyStorage + (element - target.copied.begin), size);
+      apply(element, target.copyStorage + (element - target.copied.begin));
     const Block *block = target.blocks.find(element >> blockBits);
     if (block && block->isPrivate())
-      target.algebra->drainAtomically(
-          memoryAt(element), block->storage + element % blockBytes, size);
+      apply(element, block->storage + element % blockBytes);
   }
 }
 

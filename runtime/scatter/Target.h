@@ -68,7 +68,7 @@ public:
   /// From now on, no block is updated in place. There must be no window.
   void leaveSharedMemory();
   /// From now on, nothing is deferred. There must be no copy.
-  void takeSharedMemory(bool keepsCounting);
+  void takeSharedMemory(bool keepsMissing);
   void watchAlso(Range range);
   /// Gives back the copy or the bins, unless this execution uses them.
   void releaseUnused();
@@ -82,9 +82,12 @@ public:
   /// private copies that it read.
   size_t drain(const Slices &slices, bool atomically);
 
-  Range window() const { return {view.begin, view.begin + view.bytes}; }
+  Range window() const {
+    return {ie_head.ie_begin, ie_head.ie_begin + ie_head.ie_bytes};
+  }
   Range deferred() const {
-    return {view.watchBegin, view.watchBegin + view.watchBytes};
+    return {ie_head.ie_watchBegin,
+            ie_head.ie_watchBegin + ie_head.ie_watchBytes};
   }
 
   int kind = -1;
@@ -107,6 +110,7 @@ private:
   static void *missWindow(ie_target *self, ie_address at, int kind);
   static void resolve(ie_view *self, ie_address at, ie_size bytes);
   void *slotFor(uintptr_t at);
+  void *updateAtOnce(bool negates);
   void *slotInBlock(Range range);
   Block *admit(uintptr_t number);
   void settlePending();
@@ -120,7 +124,8 @@ private:
   uint64_t pending = 0;
   ie_queued queued[256];
 
-  Range extents[IE_MOST_EXTENTS];
+  /// No update that falls into one of these is deferred.
+  Range extents[IE_MOST_EXTENTS + 1];
   unsigned extentCount = 0;
   /// Between executions the copy holds only the identity of `copyAlgebra`.
   Buffer copy;

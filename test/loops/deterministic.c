@@ -21,7 +21,7 @@ static void orphaned(void) {
 #pragma omp atomic
     y[idx[i]] -= 0.3 / (i + 1);
   }
-  // CHECK: deterministic.c:[[@LINE+1]]: updates stay unordered: the loop has 'nowait'
+  // CHECK: deterministic.c:[[@LINE+1]]: updates stay unordered: its threads cannot be made to meet
 #pragma omp for nowait
   for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -2,7 +2,8 @@
  *
  * Like every header here, this one is valid C99 and C++11 and includes no
  * system header, so it can stand before a program's feature-test macros, and
- * before text that is already preprocessed. */
+ * before text that is already preprocessed. Every name in them is reserved,
+ * starts with `ie_` or `IE_`, or is shielded in ie.h from the user's macros. */
 #ifndef IE_FLAGS_H
 #define IE_FLAGS_H
 

@@ -12,84 +12,92 @@ enum { IE_TAPE_LOOKAHEAD = 24 };
 typedef struct ie_source {
   /* A stream holds fresh copies of the elements in the window. `image` is the
    * number of the first one, times its size. */
-  ie_view view;
+  ie_view ie_head;
   /* One queue for each segment, with its loads in the loop's order. */
-  ie_cursor *cursors;
+  ie_cursor *ie_cursors;
 
-  ie_address origin; /* Of element 0. */
+  ie_address ie_origin; /* Of element 0. */
   /* Without a stream, the next load is of element `*tape`. If that is one of
    * those below, it is held at `copy[*slots]`, where `slots` is `tape +
    * slotsOffset`. */
-  const unsigned *tape;
-  ie_size firstTaped, tapedCount;
-  ie_address slotsOffset, copy;
-  unsigned *recordAt, *recordEnd; /* Room for an inspector to record in. */
+  const unsigned *ie_tape;
+  ie_size ie_firstTaped, ie_tapedCount;
+  ie_address ie_slotsOffset, ie_copy;
+  unsigned *ie_recordAt,
+      *ie_recordEnd; /* Room for an inspector to record in. */
   /* Hears of each load that the plan does not serve; null once it need not. */
-  void (*miss)(struct ie_source *, ie_address, ie_size bytes);
+  void (*ie_miss)(struct ie_source *, ie_address, ie_size __bytes);
 } ie_source;
 
 /* `mayCopy` says that every write that could reach the source is watched, and
  * that the loads stay in one array. `lane` may be null. */
-IE_API const ie_source *ie_openSource(ie_lane *, unsigned index, int mayCopy);
+IE_API const ie_source *ie_openSource(ie_lane *, unsigned __index,
+                                      int __mayCopy);
 
-IE_INLINE void ie_copySource(ie_source *local, const ie_source *master) {
-  ie_copyView(&local->view, &master->view, 0);
-  local->cursors = master->cursors;
+IE_INLINE void ie_copySource(ie_source *__local, const ie_source *__master) {
+  ie_copyView(&__local->ie_head, &__master->ie_head, 0);
+  __local->ie_cursors = __master->ie_cursors;
 }
 #define IE_SOURCE(name, lane, index, mayCopy)                                  \
   struct ie_source name[1];                                                    \
   ie_copySource(name, ie_openSource(lane, index, mayCopy))
 
-IE_INLINE const void *ie_fetchUnstreamed(ie_source *source, const void *at,
-                                         ie_size bytes) {
-  ie_source *const master = (ie_source *)source->view.master;
-  const ie_size element = ((ie_address)at - master->origin) / bytes;
-  if (!master->miss)
-    return at;
-  if (element - master->firstTaped < master->tapedCount &&
-      IE_LIKELY(*master->tape == element)) {
-    const unsigned *slots =
-        (const unsigned *)((ie_address)master->tape++ + master->slotsOffset);
-    __builtin_prefetch(
-        (const void *)(master->copy + slots[IE_TAPE_LOOKAHEAD] * bytes), 0, 2);
-    return (const void *)(master->copy + *slots * bytes);
+IE_INLINE const void *ie_fetchUnstreamed(ie_source *__source, const void *__at,
+                                         ie_size __bytes) {
+  ie_source *const __master = (ie_source *)__source->ie_head.ie_master;
+  const ie_size __element = ((ie_address)__at - __master->ie_origin) / __bytes;
+  if (!__master->ie_miss)
+    return __at;
+  if (__element - __master->ie_firstTaped < __master->ie_tapedCount &&
+      IE_LIKELY(*__master->ie_tape == __element)) {
+    const unsigned *__slots =
+        (const unsigned *)((ie_address)__master->ie_tape++ +
+                           __master->ie_slotsOffset);
+    __builtin_prefetch((const void *)(__master->ie_copy +
+                                      __slots[IE_TAPE_LOOKAHEAD] * __bytes),
+                       0, 2);
+    return (const void *)(__master->ie_copy + *__slots * __bytes);
   }
-  if (IE_LIKELY(master->recordAt != master->recordEnd && element < ~0u)) {
-    *master->recordAt++ = (unsigned)element;
-    return at;
+  if (IE_LIKELY(__master->ie_recordAt != __master->ie_recordEnd &&
+                __element < ~0u)) {
+    *__master->ie_recordAt++ = (unsigned)__element;
+    return __at;
   }
-  master->miss(master, (ie_address)at, bytes);
-  ie_copySource(source, master);
-  return at;
+  __master->ie_miss(__master, (ie_address)__at, __bytes);
+  ie_copySource(__source, __master);
+  return __at;
 }
 
-IE_INLINE void ie_fetch(ie_source *source, void *value, const void *at,
-                        ie_size bytes) {
-  const ie_size place = ie_placeOf(&source->view, (ie_address)at);
-  if (IE_LIKELY(place < source->view.bytes)) {
-    const ie_size element = (source->view.image + place) / bytes;
-    ie_cursor *const cursor = source->cursors + (element >> IE_SEGMENT_BITS);
-    char *const entry = cursor->entry;
-    ie_offset offset;
-    __builtin_memcpy(&offset, entry, sizeof offset);
-    if (IE_LIKELY(offset == (ie_offset)element) &&
-        IE_LIKELY(entry != cursor->end)) {
-      __builtin_prefetch(entry + IE_QUEUE_LOOKAHEAD, 0, 2);
-      __builtin_memcpy(value, entry + sizeof offset, bytes);
-      cursor->entry = entry + sizeof offset + bytes;
+IE_INLINE void ie_fetch(ie_source *__source, void *__value, const void *__at,
+                        ie_size __bytes) {
+  const ie_size __place = ie_placeOf(&__source->ie_head, (ie_address)__at);
+  if (IE_LIKELY(__place < __source->ie_head.ie_bytes)) {
+    const ie_size __element = (__source->ie_head.ie_image + __place) / __bytes;
+    ie_cursor *const __cursor =
+        __source->ie_cursors + (__element >> IE_SEGMENT_BITS);
+    char *const __entry = __cursor->ie_entry;
+    ie_offset __offset;
+    __builtin_memcpy(&__offset, __entry, sizeof __offset);
+    if (IE_LIKELY(__offset == (ie_offset)__element) &&
+        IE_LIKELY(__entry != __cursor->ie_end)) {
+      __builtin_prefetch(__entry + IE_QUEUE_LOOKAHEAD, 0, 2);
+      __builtin_memcpy(__value, __entry + sizeof __offset, __bytes);
+      __cursor->ie_entry = __entry + sizeof __offset + __bytes;
       return;
     }
   }
-  __builtin_memcpy(value, ie_fetchUnstreamed(source, at, bytes), bytes);
+  __builtin_memcpy(__value, ie_fetchUnstreamed(__source, __at, __bytes),
+                   __bytes);
 }
 
 /* The value of a scalar lvalue. */
 #ifdef __cplusplus
 extern "C++" {
-template <class T> IE_INLINE T ie_load(ie_source *source, const T &element) {
-  T value;
-  ie_fetch(source, &value, &element, sizeof value);
-  return value;
+template <class _Tp>
+IE_INLINE _Tp ie_load(ie_source *__source, const _Tp &__element) {
+  _Tp __value;
+  ie_fetch(__source, &__value, &__element, sizeof __value);
+  return __value;
 }
 }
 #define IE_LOAD(source, ...) ie_load(source, (__VA_ARGS__))

@@ -6,9 +6,46 @@
 #pragma GCC system_header
 #endif
 
+/* The words of OpenMP and of the C++ library that the headers must spell. */
+#pragma push_macro("parallel")
+#undef parallel
+#pragma push_macro("num_threads")
+#undef num_threads
+#pragma push_macro("barrier")
+#undef barrier
+#pragma push_macro("single")
+#undef single
+#pragma push_macro("copyprivate")
+#undef copyprivate
+#pragma push_macro("data")
+#undef data
+#pragma push_macro("size")
+#undef size
+#pragma push_macro("real")
+#undef real
+#pragma push_macro("imag")
+#undef imag
+/* Fields that sources which 0.1 rewrote spell. */
+#pragma push_macro("copy")
+#undef copy
+#pragma push_macro("isHeld")
+#undef isHeld
+
 #include <ie/flags.h>
 #include <ie/gather.h>
 #include <ie/loop.h>
 #include <ie/scatter.h>
+
+#pragma pop_macro("parallel")
+#pragma pop_macro("num_threads")
+#pragma pop_macro("barrier")
+#pragma pop_macro("single")
+#pragma pop_macro("copyprivate")
+#pragma pop_macro("data")
+#pragma pop_macro("size")
+#pragma pop_macro("real")
+#pragma pop_macro("imag")
+#pragma pop_macro("copy")
+#pragma pop_macro("isHeld")
 
 #endif

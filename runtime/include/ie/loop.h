@@ -29,38 +29,43 @@ enum {
   IE_DYNAMIC = 1 << 3,        /* Iterations have no stable thread. */
   IE_REMAPPABLE = 1 << 4,     /* The copy takes its chunk from ie_chunk. */
   IE_ORDERABLE = 1 << 5,      /* Threads in turn give the serial order. */
-  IE_REPLAYABLE = 1 << 6,    /* A logged update has the bits of a direct one. */
-  IE_LOCKED_READS = 1 << 7,  /* A read under a lock may alias a target. */
-  IE_REDUCTION = 1 << 8,     /* The original has no atomics to pay for. */
-  IE_NOWAIT = 1 << 9,        /* The original ends without a barrier. */
-  IE_COPIES = 1 << 10,       /* Some source may be read from a copy. */
-  IE_HOLDS_BARRIER = 1 << 11 /* So no thread may wait for another to finish. */
+  IE_REPLAYABLE = 1 << 6,   /* A logged update has the bits of a direct one. */
+  IE_LOCKED_READS = 1 << 7, /* A read under a lock may alias a target. */
+  IE_REDUCTION = 1 << 8,    /* The original has no atomics to pay for. */
+  IE_NOWAIT = 1 << 9,       /* The original ends without a barrier. */
+  IE_COPIES = 1 << 10,      /* Some source may be read from a copy. */
+  IE_HOLDS_BARRIER = 1 << 11, /* So no thread may wait for another to finish. */
+  IE_FENCED = 1 << 12, /* Locks or fences order the updates for others. */
+  IE_SEES_ORIGINAL = 1 << 13, /* A read may be of a reduced array's original. */
+  IE_WIDENS_CHUNKS = 1 << 14  /* The order rests on ie_chunk. */
 };
 
 typedef struct ie_site {
-  ie_u64 funcID;
-  ie_u64 id;
-  const char *file, *function;
-  unsigned line, traits;
-  unsigned targets, sources; /* Arrays scattered to, and loads gathered. */
+  ie_u64 ie_funcID;
+  ie_u64 ie_id;
+  const char *ie_file, *ie_function;
+  unsigned ie_line, ie_traits;
+  /* Arrays scattered to, and loads gathered. */
+  unsigned ie_targets, ie_sources;
 } ie_site;
 
 /* One execution, as one thread sees it. Only the runtime reads the fields. */
 typedef struct ie_run {
-  void *site, *driver;
-  double started;
-  int duties, copy;
+  void *ie_siteRecord, *ie_driver;
+  double ie_started;
+  int ie_duties;
+  int copy;
 } ie_run;
 
 /* What selects a plan. `trips` is 0 if unknown; `key` mixes the addresses of
  * the index arrays. */
 typedef struct ie_pattern {
-  long trips;
-  ie_u64 key;
+  long ie_trips;
+  ie_u64 ie_key;
 } ie_pattern;
 
 typedef struct ie_team {
-  int thread, threads, level;
+  int ie_thread, ie_threads, ie_level;
 } ie_team;
 
 typedef struct ie_lane ie_lane;
@@ -70,19 +75,19 @@ typedef struct ie_lane ie_lane;
  * runtime. */
 typedef struct ie_view {
   /* The window: accesses to [begin, begin + bytes) need no call. */
-  ie_address begin;
-  ie_size bytes;
-  ie_address image; /* What `begin` maps to. */
+  ie_address ie_begin;
+  ie_size ie_bytes;
+  ie_address ie_image; /* What `begin` maps to. */
   /* Only in the local copy: where the loop's array starts, and that less
    * `begin`. Compilers cancel `base` against a subscript's, which saves
    * instructions. */
-  ie_address base, lead;
+  ie_address ie_base, ie_lead;
   /* The runtime holds a deferred update or a copy of these addresses, so it
    * must hear of a plain use first. `watchBegin` is a multiple of 64. */
-  ie_address watchBegin;
-  ie_size watchBytes;
-  struct ie_view *master;
-  void (*conflict)(struct ie_view *master, ie_address, ie_size);
+  ie_address ie_watchBegin;
+  ie_size ie_watchBytes;
+  struct ie_view *ie_master;
+  void (*ie_conflict)(struct ie_view *__master, ie_address, ie_size);
 } ie_view;
 
 /* A large array is cut into segments that fit the cache, and its accesses are
@@ -91,67 +96,77 @@ typedef struct ie_view {
 enum { IE_SEGMENT_BITS = 16, IE_QUEUE_LOOKAHEAD = 128 };
 typedef unsigned short ie_offset;
 typedef struct ie_cursor {
-  char *entry, *end;
+  char *ie_entry, *ie_end;
 } ie_cursor;
 
-IE_API int ie_decide(ie_run *, const ie_site *, int valid, ie_pattern, ie_team);
-IE_API int ie_decideSolo(ie_run *, const ie_site *, int valid, ie_pattern,
+IE_API int ie_decide(ie_run *, const ie_site *, int __valid, ie_pattern,
+                     ie_team);
+IE_API int ie_decideSolo(ie_run *, const ie_site *, int __valid, ie_pattern,
                          ie_team);
-IE_API int ie_mustMeet(ie_run *, const ie_site *, int valid, ie_pattern,
+IE_API int ie_mustMeet(ie_run *, const ie_site *, int __valid, ie_pattern,
                        ie_team);
-IE_API void ie_decideForTeam(ie_run *, const ie_site *, int valid, ie_pattern,
+IE_API void ie_decideForTeam(ie_run *, const ie_site *, int __valid, ie_pattern,
                              ie_team);
-IE_API int ie_follow(ie_run *, void *driver, int copy);
-IE_API ie_lane *ie_takeLane(const ie_run *, int thread, int threads);
+IE_API int ie_follow(ie_run *, void *__driver, int __copy);
+IE_API ie_lane *ie_takeLane(const ie_run *, int __member, int __threads);
 IE_API int ie_finishLane(ie_lane *);
 IE_API void ie_mergeLane(ie_lane *);
 IE_API void ie_record(ie_run *);
+IE_API void ie_answerRollCall(int __member);
 
 /* The chunk of a static schedule; `written` is the user's, or 0. */
-IE_API long ie_chunk(const ie_lane *, long written);
+IE_API long ie_chunk(const ie_lane *, long __written);
 
 /* Bits of ie_run.duties that this header acts on. */
 enum { IE_DUTY_BARRIER = 1 };
 
-/* Or-ed into `valid`: the original's reduction would overflow a stack. */
-enum { IE_AVOID_ORIGINAL = 2 };
-IE_INLINE int ie_overflows(ie_size privateBytes) {
-  return privateBytes > 256 * 1024 ? IE_AVOID_ORIGINAL : 0;
+/* Or-ed into `valid`. */
+enum {
+  IE_AVOID_ORIGINAL = 2, /* The original's reduction would overflow a stack. */
+  IE_GIVES_OPERANDS = 4, /* An update that misses tells its operand. */
+  IE_MAY_CALL_ROLL = 8   /* ie_decide may ask for that, by returning -1. */
+};
+IE_INLINE int ie_overflows(ie_size __privateBytes) {
+  return __privateBytes > 256 * 1024 ? IE_AVOID_ORIGINAL : 0;
 }
 
-IE_INLINE ie_u64 ie_mix(ie_u64 key, const volatile void *array) {
-  return (key ^ (ie_address)array) * 0x9e3779b1u + (key >> 29);
+IE_INLINE ie_u64 ie_mix(ie_u64 __key, const volatile void *__array) {
+  return (__key ^ (ie_address)__array) * 0x9e3779b1u + (__key >> 29);
 }
 
-IE_INLINE ie_pattern ie_patternOf(long trips, ie_u64 key) {
-  const ie_pattern pattern = {trips > 0 ? trips : 0, key};
-  return pattern;
+IE_INLINE ie_pattern ie_patternOf(long __trips, ie_u64 __key) {
+  const ie_pattern __pattern = {__trips > 0 ? __trips : 0, __key};
+  return __pattern;
 }
 
 #define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
 
-IE_INLINE void ie_copyView(ie_view *view, const ie_view *master,
-                           ie_address base) {
-  *view = *master;
-  view->base = base;
-  view->lead = base - view->begin;
+IE_INLINE void ie_copyView(ie_view *__view, const ie_view *__master,
+                           ie_address __base) {
+  *__view = *__master;
+  __view->ie_base = __base;
+  __view->ie_lead = __base - __view->ie_begin;
 }
-IE_INLINE void ie_renewView(ie_view *view) {
-  ie_copyView(view, view->master, view->base);
+IE_INLINE void ie_renewView(ie_view *__view) {
+  ie_copyView(__view, __view->ie_master, __view->ie_base);
 }
 
 /* How far `at` lies into the window. */
-IE_INLINE ie_size ie_placeOf(const ie_view *view, ie_address at) {
-  return at - view->base + view->lead;
+IE_INLINE ie_size ie_placeOf(const ie_view *__view, ie_address __at) {
+  return __at - __view->ie_base + __view->ie_lead;
 }
 
-IE_INLINE void ie_check(ie_view *view, ie_address at, ie_size bytes,
-                        ie_size alignment) {
-  const ie_size straddle = bytes <= alignment && bytes <= 64 ? 0 : bytes - 1;
-  if (IE_UNLIKELY(at + straddle - view->watchBegin <
-                  view->watchBytes + straddle)) {
-    view->master->conflict(view->master, at, bytes);
-    ie_renewView(view);
+/* Or-ed into a size: the program may use any part of the range, or none. */
+#define IE_ANY_PART (~(~(ie_size)0 >> 1))
+
+IE_INLINE void ie_check(ie_view *__view, ie_address __at, ie_size __bytes,
+                        ie_size __alignment, ie_size __part) {
+  const ie_size __straddle =
+      __bytes <= __alignment && __bytes <= 64 ? 0 : __bytes - 1;
+  if (IE_UNLIKELY(__at + __straddle - __view->ie_watchBegin <
+                  __view->ie_watchBytes + __straddle)) {
+    __view->ie_master->ie_conflict(__view->ie_master, __at, __bytes | __part);
+    ie_renewView(__view);
   }
 }
 
@@ -163,29 +178,48 @@ IE_INLINE void ie_check(ie_view *view, ie_address at, ie_size bytes,
 #define IE_HOISTED __extension__ __attribute__((__unused__)) const __auto_type
 #endif
 
-/* The lvalue itself, once the target or source has settled what it holds. */
+/* The lvalue itself, once the target or source has settled what it holds. The
+ * program uses every byte of one that is IE_WATCHED. IE_WATCHED_POINTEE gives
+ * back a pointer, which may be null. */
+#define IE_WATCHED(holder, ...) IE_WATCH(holder, 0, __VA_ARGS__)
+#define IE_WATCHED_PART(holder, ...) IE_WATCH(holder, IE_ANY_PART, __VA_ARGS__)
+
 #ifdef __cplusplus
 extern "C++" {
-template <class T> IE_INLINE T ie_watched(ie_view *view, T &&object) {
-  ie_check(view, (ie_address)__builtin_addressof(object), sizeof(T),
-           __alignof__(T));
-  return static_cast<T &&>(object);
+template <class _Tp>
+IE_INLINE _Tp ie_watched(ie_view *__view, ie_size __part, _Tp &&__object) {
+  ie_check(__view, (ie_address)__builtin_addressof(__object), sizeof(_Tp),
+           __alignof__(_Tp), __part);
+  return static_cast<_Tp &&>(__object);
 }
-template <class Holder, class T>
-IE_INLINE T &ie_watchedElements(Holder *holder, T &container) {
-  if (container.size() > 0)
-    ie_check(&holder->view, (ie_address)container.data(),
-             container.size() * sizeof *container.data(), 0);
-  return container;
+template <class _Tp> IE_INLINE _Tp *ie_watchedPointee(ie_view *__view, _Tp *__pointer) {
+  ie_check(__view, (ie_address)__pointer, sizeof(_Tp), __alignof__(_Tp), IE_ANY_PART);
+  return __pointer;
+}
+template <class _Tp> IE_INLINE auto ie_elementsOf(_Tp &__container) -> decltype(__container.data()) {
+  return __container.data();
+}
+template <class _Tp> IE_INLINE ie_size ie_bytesIn(_Tp &__container) {
+  return __container.size() * sizeof *__container.data();
+}
+template <class _Holder, class _Tp>
+IE_INLINE _Tp &ie_watchedElements(_Holder *__holder, _Tp &__container) {
+  if (ie_bytesIn(__container))
+    ie_check(&__holder->ie_head, (ie_address)__container.data(),
+             ie_bytesIn(__container), 0, IE_ANY_PART);
+  return __container;
 }
 }
-#define IE_WATCHED(holder, ...) ie_watched(&(holder)->view, (__VA_ARGS__))
+#define IE_WATCH(holder, part, ...)                                            \
+  ie_watched(&(holder)->ie_head, part, (__VA_ARGS__))
+#define IE_WATCHED_POINTEE(holder, ...) ie_watchedPointee(&(holder)->ie_head, (__VA_ARGS__))
 #else
-#define IE_WATCHED(holder, ...)                                                \
+#define IE_WATCHED_POINTEE(holder, ...) (&IE_WATCHED_PART(holder, *(__VA_ARGS__)))
+#define IE_WATCH(holder, part, ...)                                            \
   (*__extension__({                                                            \
     __auto_type __ie_object = &(__VA_ARGS__);                                  \
-    ie_check(&(holder)->view, (ie_address)__ie_object, sizeof *__ie_object,    \
-             __alignof__(*__ie_object));                                       \
+    ie_check(&(holder)->ie_head, (ie_address)__ie_object, sizeof *__ie_object, \
+             __alignof__(*__ie_object), part);                                 \
     __ie_object;                                                               \
   }))
 #endif
@@ -208,58 +242,80 @@ IE_INLINE int ie_leagueSize(void) { return 1; }
 #endif
 
 /* The level is above 1 wherever another team may run beside this one. */
-IE_INLINE ie_team ie_teamOf(int thread, int threads, int level) {
-  const ie_team team = {thread, threads, level + (ie_leagueSize() > 1 ? 2 : 0)};
-  return team;
+IE_INLINE ie_team ie_teamOf(int __member, int __threads, int __level) {
+  const ie_team __team = {__member, __threads,
+                          __level + (ie_leagueSize() > 1 ? 2 : 0)};
+  return __team;
 }
 
-/* `threads` bounds the size of the team to come. */
-IE_INLINE int ie_begin(ie_run *run, const ie_site *site, int valid,
-                       ie_pattern pattern, int threads) {
-  return ie_decide(run, site, valid, pattern,
-                   ie_teamOf(0, threads, ie_level() + 1));
+/* Shows the runtime which of the process's threads are OpenMP's own. */
+static __inline__ __attribute__((__unused__, __cold__)) void
+ie_callRoll(__attribute__((__unused__)) int __threads) {
+  IE_OMP(omp parallel num_threads(__threads))
+  ie_answerRollCall(ie_threadNumber());
 }
 
-IE_INLINE int ie_beginSolo(ie_run *run, const ie_site *site, int valid,
-                           ie_pattern pattern) {
-  return ie_decideSolo(run, site, valid, pattern,
+/* `threads` bounds the size of the team to come; 0 is the default team. */
+IE_INLINE int ie_begin(ie_run *__run, const ie_site *__site, int __valid,
+                       ie_pattern __pattern, int __threads) {
+  const ie_team __team =
+      ie_teamOf(0, __threads ? __threads : ie_maxThreads(), ie_level() + 1);
+  const int __copy =
+      ie_decide(__run, __site, __valid | IE_GIVES_OPERANDS | IE_MAY_CALL_ROLL,
+                __pattern, __team);
+  if (IE_LIKELY(__copy >= 0))
+    return __copy;
+  ie_callRoll(__team.ie_threads);
+  return ie_decide(__run, __site, __valid | IE_GIVES_OPERANDS, __pattern,
+                   __team);
+}
+
+IE_INLINE int ie_beginSolo(ie_run *__run, const ie_site *__site, int __valid,
+                           ie_pattern __pattern) {
+  return ie_decideSolo(__run, __site, __valid | IE_GIVES_OPERANDS, __pattern,
                        ie_teamOf(ie_threadNumber(), ie_teamSize(), ie_level()));
 }
 
 static __inline__ __attribute__((__unused__)) int
-ie_beginTeam(ie_run *run, const ie_site *site, int valid, ie_pattern pattern) {
-  const ie_team team = ie_teamOf(ie_threadNumber(), ie_teamSize(), ie_level());
-  void *driver = run->driver = (void *)0;
-  int copy = 0;
-  if (!ie_mustMeet(run, site, valid, pattern, team))
+ie_beginTeam(ie_run *__run, const ie_site *__site, int __valid,
+             ie_pattern __pattern) {
+  const ie_team __team =
+      ie_teamOf(ie_threadNumber(), ie_teamSize(), ie_level());
+  void *__driver = __run->ie_driver = (void *)0;
+  int __copy = 0;
+  if (!ie_mustMeet(__run, __site, __valid, __pattern, __team))
     return 0;
   IE_OMP(omp barrier)
-  IE_OMP(omp single copyprivate(driver, copy)) {
-    ie_decideForTeam(run, site, valid, pattern, team);
-    driver = run->driver;
-    copy = run->copy;
+  IE_OMP(omp single copyprivate(__driver, __copy)) {
+    ie_decideForTeam(__run, __site, __valid | IE_GIVES_OPERANDS, __pattern,
+                     __team);
+    __driver = __run->ie_driver;
+    __copy = __run->copy;
   }
-  return ie_follow(run, driver, copy);
+  return ie_follow(__run, __driver, __copy);
 }
 
-IE_INLINE ie_lane *ie_openLane(const ie_run *run) {
-  return ie_takeLane(run, ie_threadNumber(), ie_teamSize());
+IE_INLINE int ie_copyOf(const ie_run *__run) { return __run->copy; }
+
+IE_INLINE ie_lane *ie_openLane(const ie_run *__run) {
+  return ie_takeLane(__run, ie_threadNumber(), ie_teamSize());
 }
 
 /* Applies what the thread deferred. A solo lane never reaches the barrier. */
-static __inline__ __attribute__((__unused__)) void ie_closeLane(ie_lane *lane) {
-  if (lane && ie_finishLane(lane)) {
+static __inline__ __attribute__((__unused__)) void
+ie_closeLane(ie_lane *__lane) {
+  if (__lane && ie_finishLane(__lane)) {
     IE_OMP(omp barrier)
-    ie_mergeLane(lane);
+    ie_mergeLane(__lane);
   }
 }
 
-static __inline__ __attribute__((__unused__)) void ie_end(ie_run *run) {
-  if (run->duties & IE_DUTY_BARRIER) {
+static __inline__ __attribute__((__unused__)) void ie_end(ie_run *__run) {
+  if (__run->ie_duties & IE_DUTY_BARRIER) {
     IE_OMP(omp barrier)
   }
-  if (run->duties)
-    ie_record(run);
+  if (__run->ie_duties)
+    ie_record(__run);
 }
 
 #endif

@@ -6,54 +6,60 @@
 #include <ie/loop.h>
 
 typedef struct ie_queued {
-  ie_address at;
-  ie_u64 value;
+  ie_address ie_at;
+  ie_u64 ie_value;
 } ie_queued;
 
 typedef struct ie_target {
   /* An update of `begin + i`, in the window, goes to `image + i`: the element
    * itself, or a private copy. */
-  ie_view view;
+  ie_view ie_head;
   /* Only in the local copy: the last leading update, and its slot if its
    * neighbours are in the window too. */
-  ie_address leader, leaderSlot;
+  ie_address ie_leader, ie_leaderSlot;
   /* Addresses in this range go to the queue of their segment, as partial
    * results that start from `identity`. */
-  ie_address binsBegin;
-  ie_size binsBytes;
-  ie_cursor *binCursors; /* Indexed by an address over a segment's size. */
-  ie_u64 identity;
+  ie_address ie_binsBegin;
+  ie_size ie_binsBytes;
+  ie_cursor *ie_binCursors; /* Indexed by an address over a segment's size. */
+  ie_u64 ie_identity;
   /* Free entries that hold the identity, for addresses in the range below. The
    * runtime takes them in batches, so their cache misses overlap. */
-  ie_queued *queue, *queueEnd;
-  ie_address queueBegin;
-  ie_size queueBytes;
+  ie_queued *ie_queue, *ie_queueEnd;
+  ie_address ie_queueBegin;
+  ie_size ie_queueBytes;
   /* Gives memory for one update outside the window, valid until the next call
    * on this lane. */
-  void *(*miss)(struct ie_target *, ie_address, int kind);
+  void *(*ie_miss)(struct ie_target *, ie_address, int __kind);
+  /* The operand of the update that missed, in the element's type. With it, the
+   * runtime can make an update at once. */
+  ie_u64 ie_operand;
+  /* Only in the local copy: the distances that `leaderSlot` holds for. */
+  long ie_lowest, ie_highest;
 } ie_target;
 
 /* Before a target is opened: the loop uses this array without watching it, so
  * an update that falls into it must not be deferred. */
 enum { IE_MOST_EXTENTS = 8 };
-IE_API void ie_declareExtent(ie_lane *, unsigned target,
-                             const volatile void *array, ie_size bytes);
+IE_API void ie_declareExtent(ie_lane *, unsigned __target,
+                             const volatile void *__array, ie_size __bytes);
 
 /* The same for `array[first]` up to `array[first + count]`. */
 #define IE_DECLARE_ELEMENTS(lane, target, array, first, count)                 \
   ie_declareExtent(                                                            \
       lane, target,                                                            \
       (const void *)((ie_address)array + (ie_size)first * sizeof *array),      \
-      (ie_size)ie_patternOf(count, 0).trips * sizeof *array)
+      (ie_size)ie_patternOf(count, 0).ie_trips * sizeof *array)
 
 /* `base` lets a plan follow an array that moved, and may be null. So may
  * `lane`. */
-IE_API const ie_target *ie_openTarget(ie_lane *, unsigned index,
-                                      const volatile void *base);
+IE_API const ie_target *ie_openTarget(ie_lane *, unsigned __index,
+                                      const volatile void *__base);
 #define IE_TARGET(name, lane, index, base)                                     \
   struct ie_target name[1];                                                    \
-  name->leader = name->leaderSlot = 0;                                         \
-  ie_copyView(&name->view, &ie_openTarget(lane, index, base)->view,            \
+  name->ie_leader = name->ie_leaderSlot = 0;                                   \
+  name->ie_lowest = name->ie_highest = 0;                                      \
+  ie_copyView(&name->ie_head, &ie_openTarget(lane, index, base)->ie_head,      \
               (ie_address)(base))
 
 /* For the copy of a function that the loop calls. */
@@ -61,14 +67,15 @@ IE_API const ie_target *ie_openTarget(ie_lane *, unsigned index,
 #define IE_HELPER __attribute__((__unused__)) static
 
 /* Memory for a row of updates outside the window, or null. */
-IE_API void *ie_holdRow(ie_target *, ie_address, ie_size bytes, int kind);
+IE_API void *ie_holdRow(ie_target *, ie_address, ie_size __bytes, int __kind);
 
 /* A kind is an operator plus a type. The three ways to take a minimum differ
  * for NaN: keep the element unless the operand is less, replace it unless it is
  * less, or fmin. */
 enum {
   IE_ADD = 0x00,
-  IE_SUB = IE_ADD,
+  IE_NEGATED = 0x100,
+  IE_SUB = IE_ADD | IE_NEGATED,
   IE_MUL = 0x10,
   IE_AND = 0x20,
   IE_OR = 0x30,
@@ -91,23 +98,31 @@ enum { IE_UNSIGNED = 0, IE_SIGNED = 4, IE_REAL = 8 };
 /* Partial sums wrap around where the whole need not, so they are unsigned. */
 #ifdef __cplusplus
 extern "C++" {
-template <class T> struct ie_wrapping {
-  typedef T type;
+template <class _Tp> struct ie_wrapping {
+  typedef _Tp ie_type;
 };
 template <> struct ie_wrapping<int> {
-  typedef unsigned type;
+  typedef unsigned ie_type;
 };
 template <> struct ie_wrapping<long> {
-  typedef unsigned long type;
+  typedef unsigned long ie_type;
 };
 template <> struct ie_wrapping<long long> {
-  typedef unsigned long long type;
+  typedef unsigned long long ie_type;
 };
+template <class _Tp>
+IE_INLINE auto ie_realPart(const _Tp &__z) -> decltype(__z.real()) {
+  return __z.real();
 }
-#define IE_WRAPPING(T) typename ie_wrapping<T>::type
+template <class _Tp>
+IE_INLINE auto ie_imaginaryPart(const _Tp &__z) -> decltype(__z.imag()) {
+  return __z.imag();
+}
+}
+#define IE_WRAPPING(T) typename ie_wrapping<T>::ie_type
 
-#define IE_REAL_PART(z) (z).real()
-#define IE_IMAGINARY_PART(z) (z).imag()
+#define IE_REAL_PART(z) ie_realPart(z)
+#define IE_IMAGINARY_PART(z) ie_imaginaryPart(z)
 #else
 #define IE_WRAPPING(T)                                                         \
   __typeof__(__extension__ _Generic((T)0,                                      \
@@ -132,105 +147,148 @@ template <> struct ie_wrapping<long long> {
 #define IE_APPLY_XOR(T, p, v) *p ^= v
 #define IE_APPLY_MIN(T, p, v) *p = (T)v < *p ? (T)v : *p
 #define IE_APPLY_MAX(T, p, v) *p = (T)v > *p ? (T)v : *p
-#define IE_APPLY_MIN_LATEST(T, p, v) *p = *p < (T)v ? *p : (T)v
-#define IE_APPLY_MAX_LATEST(T, p, v) *p = *p > (T)v ? *p : (T)v
-#define IE_APPLY_FMIN(T, p, v) *p = (T)__builtin_fmin(*p, v)
-#define IE_APPLY_FMAX(T, p, v) *p = (T)__builtin_fmax(*p, v)
+#define IE_APPLY_MIN_LATEST(T, p, v)                                           \
+  IE_FIRST_OR(T, p, v, __ie_old < (T)v ? __ie_old : (T)v)
+#define IE_APPLY_MAX_LATEST(T, p, v)                                           \
+  IE_FIRST_OR(T, p, v, __ie_old > (T)v ? __ie_old : (T)v)
+#define IE_APPLY_FMIN(T, p, v) IE_FIRST_OR(T, p, v, __builtin_fmin(__ie_old, v))
+#define IE_APPLY_FMAX(T, p, v) IE_FIRST_OR(T, p, v, __builtin_fmax(__ie_old, v))
 
-/* Takes the entry at `cursor`, which has room, and gives its value. */
-IE_INLINE void *ie_appendToBin(ie_cursor *cursor, ie_address at, ie_size bytes,
-                               const ie_u64 *identity) {
-  char *const entry = cursor->entry;
-  const ie_offset offset = (ie_offset)(at / bytes);
-  cursor->entry = entry + sizeof offset + bytes;
-  __builtin_prefetch(entry + IE_QUEUE_LOOKAHEAD, 1, 3);
-  __builtin_memcpy(entry, &offset, sizeof offset);
-  return __builtin_memcpy(entry + sizeof offset, identity, bytes);
+/* No number is an identity of those four, so an empty slot holds a NaN. The
+ * program may trap on one, or be compiled on the promise of none, so it is told
+ * apart as an integer, and the operand takes its place. */
+#define IE_FIRST_OR(T, p, v, result)                                           \
+  T __ie_old = (T)v;                                                           \
+  ie_loadUnlessEmpty(&__ie_old, p, sizeof(T));                                 \
+  *p = (T)(result)
+
+IE_INLINE ie_u64 ie_bitsOf(const void *__value, ie_size __bytes,
+                           ie_u64 __rest) {
+  __builtin_memcpy(&__rest, __value, __bytes);
+  return __rest;
 }
 
-IE_INLINE void *ie_slotOutsideWindow(ie_target *target, ie_address at,
-                                     int kind) {
-  ie_target *const master = (ie_target *)target->view.master;
-  const ie_size bytes = (ie_size)1 << (kind & 3);
-  void *slot;
-  if (at - master->binsBegin < master->binsBytes) {
-    ie_cursor *const cursor =
-        master->binCursors + (at / bytes >> IE_SEGMENT_BITS);
-    if (IE_LIKELY(cursor->entry != cursor->end))
-      return ie_appendToBin(cursor, at, bytes, &master->identity);
-  } else if (at - master->queueBegin < master->queueBytes &&
-             master->queue != master->queueEnd) {
-    ie_queued *const entry = master->queue++;
-    entry->at = at;
-    return &entry->value;
+IE_INLINE void ie_loadUnlessEmpty(void *__value, const void *__slot,
+                                  ie_size __bytes) {
+  const ie_u64 __empty =
+      __bytes == 4 ? 0x7fc0001e7fc0001eu : 0x7ff800000000001eu;
+  ie_u64 __bits = ie_bitsOf(__slot, __bytes, __empty);
+  if (__bits == __empty)
+    __bits = ie_bitsOf(__value, __bytes, __empty);
+  __asm__("" : "+r"(__bits));
+  __builtin_memcpy(__value, &__bits, __bytes);
+}
+
+/* Takes the entry at `cursor`, which has room, and gives its value. */
+IE_INLINE void *ie_appendToBin(ie_cursor *__cursor, ie_address __at,
+                               ie_size __bytes, const ie_u64 *__identity) {
+  char *const __entry = __cursor->ie_entry;
+  const ie_offset __offset = (ie_offset)(__at / __bytes);
+  __cursor->ie_entry = __entry + sizeof __offset + __bytes;
+  __builtin_prefetch(__entry + IE_QUEUE_LOOKAHEAD, 1, 3);
+  __builtin_memcpy(__entry, &__offset, sizeof __offset);
+  return __builtin_memcpy(__entry + sizeof __offset, __identity, __bytes);
+}
+
+IE_INLINE void *ie_slotOutsideWindow(ie_target *__target, ie_address __at,
+                                     int __kind, ie_u64 __operand) {
+  ie_target *const __master = (ie_target *)__target->ie_head.ie_master;
+  const ie_size __bytes = (ie_size)1 << (__kind & 3);
+  void *__slot;
+  if (__at - __master->ie_binsBegin < __master->ie_binsBytes) {
+    ie_cursor *const __cursor =
+        __master->ie_binCursors + (__at / __bytes >> IE_SEGMENT_BITS);
+    if (IE_LIKELY(__cursor->ie_entry != __cursor->ie_end))
+      return ie_appendToBin(__cursor, __at, __bytes, &__master->ie_identity);
+  } else if (__at - __master->ie_queueBegin < __master->ie_queueBytes &&
+             __master->ie_queue != __master->ie_queueEnd) {
+    ie_queued *const __entry = __master->ie_queue++;
+    __entry->ie_at = __at;
+    return &__entry->ie_value;
   }
-  slot = master->miss(master, at, kind);
-  ie_renewView(&target->view);
-  return slot;
+  __master->ie_operand = __operand;
+  __slot = __master->ie_miss(__master, __at, __kind);
+  ie_renewView(&__target->ie_head);
+  return __slot;
 }
 
 /* The paths part and join on the place alone, and the empty `asm` keeps
  * compilers from undoing that. The usual path is then three instructions. */
-IE_INLINE void *ie_slot(ie_target *target, ie_address at, int kind) {
-  ie_view *const view = &target->view;
-  ie_size place = ie_placeOf(view, at);
-  if (IE_UNLIKELY(place >= view->bytes)) {
-    __asm__("" : "+r"(place));
-    place = (ie_address)ie_slotOutsideWindow(
-        target, place - view->lead + view->base, kind);
-    place -= view->image;
-    __asm__("" : "+r"(place));
+IE_INLINE void *ie_slot(ie_target *__target, ie_address __at, int __kind,
+                        ie_u64 __operand) {
+  ie_view *const __view = &__target->ie_head;
+  ie_size __place = ie_placeOf(__view, __at);
+  if (IE_UNLIKELY(__place >= __view->ie_bytes)) {
+    __asm__("" : "+r"(__place));
+    __place = (ie_address)ie_slotOutsideWindow(
+        __target, __place - __view->ie_lead + __view->ie_base, __kind,
+        __operand);
+    __place -= __view->ie_image;
+    __asm__("" : "+r"(__place));
   }
-  return (void *)(view->image + place);
+  return (void *)(__view->ie_image + __place);
 }
 
 /* Updates at fixed distances, such as `p[0]`, `p[1]` and `p[width]`, share one
  * check. Distances are in elements, and only hints: compilers fold the
- * comparison where they are true. */
-IE_INLINE void *ie_leadingSlot(ie_target *target, ie_address at, int kind,
-                               long lowest, long highest) {
-  const ie_size place = ie_placeOf(&target->view, at);
-  target->leader = at;
-  target->leaderSlot = 0;
-  if (IE_UNLIKELY(
-          place + ((ie_size)lowest << (kind & 3)) >= target->view.bytes ||
-          place + ((ie_size)highest << (kind & 3)) >= target->view.bytes))
-    return ie_slot(target, at, kind);
-  target->leaderSlot = target->view.image + place;
-  if (!target->leaderSlot)
+ * comparisons where they are true. A follower may meet any leader, since its
+ * own may have been skipped. */
+IE_INLINE void *ie_leadingSlot(ie_target *__target, ie_address __at, int __kind,
+                               ie_u64 __operand, long __lowest,
+                               long __highest) {
+  const ie_size __place = ie_placeOf(&__target->ie_head, __at);
+  __target->ie_leader = __at;
+  __target->ie_leaderSlot = 0;
+  __target->ie_lowest = __lowest;
+  __target->ie_highest = __highest;
+  if (IE_UNLIKELY(__place + ((ie_size)__lowest << (__kind & 3)) >=
+                      __target->ie_head.ie_bytes ||
+                  __place + ((ie_size)__highest << (__kind & 3)) >=
+                      __target->ie_head.ie_bytes))
+    return ie_slot(__target, __at, __kind, __operand);
+  __target->ie_leaderSlot = __target->ie_head.ie_image + __place;
+  if (!__target->ie_leaderSlot)
     __builtin_unreachable();
-  return (void *)target->leaderSlot;
+  return (void *)__target->ie_leaderSlot;
 }
 
-IE_INLINE void *ie_followingSlot(ie_target *target, ie_address at, int kind,
-                                 long distance) {
-  const ie_size bytes = (ie_size)distance << (kind & 3);
-  return IE_LIKELY(target->leaderSlot) &&
-                 IE_LIKELY(at - target->leader == bytes)
-             ? (void *)(target->leaderSlot + bytes)
-             : ie_slot(target, at, kind);
+IE_INLINE void *ie_followingSlot(ie_target *__target, ie_address __at,
+                                 int __kind, ie_u64 __operand,
+                                 long __distance) {
+  const ie_size __bytes = (ie_size)__distance << (__kind & 3);
+  return IE_LIKELY(__target->ie_leaderSlot) &&
+                 IE_LIKELY(__at - __target->ie_leader == __bytes) &&
+                 IE_LIKELY(__target->ie_lowest <= __distance &&
+                           __distance <= __target->ie_highest)
+             ? (void *)(__target->ie_leaderSlot + __bytes)
+             : ie_slot(__target, __at, __kind, __operand);
 }
 
 /* A row of adjacent elements, which an inner loop updates in turn. */
 typedef struct ie_row {
-  ie_address shift;
+  ie_address ie_shift;
   int isHeld;
 } ie_row;
 
-IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
-                          int kind) {
-  const ie_size place = ie_placeOf(&target->view, at);
-  ie_row row = {target->view.image + place - at, 1};
-  if (IE_UNLIKELY(place >= target->view.bytes ||
-                  bytes > target->view.bytes - place)) {
-    ie_target *const master = (ie_target *)target->view.master;
-    const ie_address held = (ie_address)ie_holdRow(master, at, bytes, kind);
-    ie_renewView(&target->view);
-    row.shift = held - at;
-    row.isHeld = held != 0;
+IE_INLINE int ie_isHeld(ie_row __row) { return __row.isHeld; }
+
+IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
+                          int __kind) {
+  const ie_size __place = ie_placeOf(&__target->ie_head, __at);
+  ie_row __row = {__target->ie_head.ie_image + __place - __at, 1};
+  if (IE_UNLIKELY(__place >= __target->ie_head.ie_bytes ||
+                  __bytes > __target->ie_head.ie_bytes - __place)) {
+    ie_target *const __master = (ie_target *)__target->ie_head.ie_master;
+    const ie_address __held =
+        (ie_address)ie_holdRow(__master, __at, __bytes, __kind);
+    ie_renewView(&__target->ie_head);
+    __row.ie_shift = __held - __at;
+    __row.isHeld = __held != 0;
   }
-  return row;
+  return __row;
 }
+
+
 
 /* The operand comes first, since evaluating it may end a slot's life. */
 #define IE_UPDATE_AT(slot, kind, apply, element, operand)                      \
@@ -239,50 +297,53 @@ IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
     IE_AUTO __ie_at = &element;                                                \
     typedef __typeof__(*__ie_at) __ie_type;                                    \
     const int __ie_kind = kind | IE_TYPE(__ie_type);                           \
+    const __ie_type __ie_given = (__ie_type)__ie_operand;                      \
     IE_SLOT_TYPE(__ie_element, __ie_type);                                     \
     IE_SLOT_TYPE(__ie_wrapping, IE_WRAPPING(__ie_type));                       \
     __ie_element *__ie_slot = (__ie_element *)(slot);                          \
     apply(__ie_type, __ie_slot, __ie_operand);                                 \
   } while (0)
 
+/* The arguments of a slot, inside IE_UPDATE_AT. */
+#define IE_THIS_UPDATE                                                         \
+  (ie_address) __ie_at, __ie_kind, ie_bitsOf(&__ie_given, sizeof __ie_given, 0)
+
 /* `element op= operand`, both in parentheses; `op` is ADD, MIN and so on. */
 #define IE_UPDATE(target, op, element, operand)                                \
-  IE_UPDATE_AT(ie_slot(target, (ie_address)__ie_at, __ie_kind), IE_##op,       \
-               IE_APPLY_##op, element, operand)
+  IE_UPDATE_AT(ie_slot(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,        \
+               element, operand)
 
 /* The same with the distances of its followers, or with that from its leader.
  */
 #define IE_UPDATE_LEADING(target, lowest, highest, op, element, operand)       \
-  IE_UPDATE_AT(                                                                \
-      ie_leadingSlot(target, (ie_address)__ie_at, __ie_kind, lowest, highest), \
-      IE_##op, IE_APPLY_##op, element, operand)
+  IE_UPDATE_AT(ie_leadingSlot(target, IE_THIS_UPDATE, lowest, highest),        \
+               IE_##op, IE_APPLY_##op, element, operand)
 #define IE_UPDATE_FOLLOWING(target, distance, op, element, operand)            \
-  IE_UPDATE_AT(                                                                \
-      ie_followingSlot(target, (ie_address)__ie_at, __ie_kind, distance),      \
-      IE_##op, IE_APPLY_##op, element, operand)
+  IE_UPDATE_AT(ie_followingSlot(target, IE_THIS_UPDATE, distance), IE_##op,    \
+               IE_APPLY_##op, element, operand)
 
 /* The row of `count` elements from `first`, and an update inside it. */
 #define IE_ROW(target, op, first, count)                                       \
   ie_rowAt(target, (ie_address) & first, (ie_size)(count) * sizeof first,      \
            IE_##op | IE_TYPE(__typeof__(first)))
 #define IE_UPDATE_ROW(target, row, op, element, operand)                       \
-  IE_UPDATE_AT(IE_LIKELY(row.isHeld)                                           \
-                   ? (void *)((ie_address)__ie_at + row.shift)                 \
-                   : ie_slot(target, (ie_address)__ie_at, __ie_kind),          \
+  IE_UPDATE_AT(IE_LIKELY(ie_isHeld(row))                                        \
+                   ? (void *)((ie_address)__ie_at + row.ie_shift)              \
+                   : ie_slot(target, IE_THIS_UPDATE),                          \
                IE_##op, IE_APPLY_##op, element, operand)
 
 /* Announces an update, which then will not have to wait for another thread. */
 #define IE_EXPECT(target, op, element)                                         \
   (void)ie_slot(target, (ie_address) & element,                                \
-                IE_##op | IE_TYPE(__typeof__(element)))
+                IE_##op | IE_TYPE(__typeof__(element)), 0)
 #define IE_EXPECT_COMPLEX(target, op, element)                                 \
   do {                                                                         \
     typedef __typeof__(+IE_REAL_PART(element)) __ie_part;                      \
     __ie_part *__ie_parts = (__ie_part *)&element;                             \
     (void)ie_slot(target, (ie_address)__ie_parts,                              \
-                  IE_##op | IE_TYPE(__ie_part));                               \
+                  IE_##op | IE_TYPE(__ie_part), 0);                            \
     (void)ie_slot(target, (ie_address)(__ie_parts + 1),                        \
-                  IE_##op | IE_TYPE(__ie_part));                               \
+                  IE_##op | IE_TYPE(__ie_part), 0);                            \
   } while (0)
 
 /* A complex sum is two real ones. */
@@ -291,11 +352,10 @@ IE_INLINE ie_row ie_rowAt(ie_target *target, ie_address at, ie_size bytes,
     IE_AUTO __ie_complex = operand;                                            \
     typedef __typeof__(+IE_REAL_PART(__ie_complex)) __ie_part;                 \
     __ie_part *__ie_parts = (__ie_part *)&element;                             \
-    IE_UPDATE_AT(ie_slot(target, (ie_address)__ie_at, __ie_kind), IE_##op,     \
-                 IE_APPLY_##op, __ie_parts[0], IE_REAL_PART(__ie_complex));    \
-    IE_UPDATE_AT(ie_slot(target, (ie_address)__ie_at, __ie_kind), IE_##op,     \
-                 IE_APPLY_##op, __ie_parts[1],                                 \
-                 IE_IMAGINARY_PART(__ie_complex));                             \
+    IE_UPDATE_AT(ie_slot(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,      \
+                 __ie_parts[0], IE_REAL_PART(__ie_complex));                   \
+    IE_UPDATE_AT(ie_slot(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,      \
+                 __ie_parts[1], IE_IMAGINARY_PART(__ie_complex));              \
   } while (0)
 
 #endif

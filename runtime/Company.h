@@ -1,0 +1,24 @@
+// Whether anyone outside a team could use its target while a loop runs: another
+// thread, or another process. A team in company updates shared memory only with
+// atomics.
+#ifndef IE_RUNTIME_COMPANY_H
+#define IE_RUNTIME_COMPANY_H
+
+namespace ie::company {
+
+/// Notes that this thread has the number `member` in some team. A thread with a
+/// number above 0 is OpenMP's own, and idle unless its initial thread is busy.
+void introduce(int member);
+
+/// True if a team of `threads` would have members that are not introduced, and
+/// a roll call has not already failed to find them.
+bool wantsRollCall(int threads);
+
+/// False only if every other thread is OpenMP's own, and no memory is shared.
+/// Only the team that has the gate alone may ask. See maySharePages for
+/// `afresh`.
+bool exists(bool afresh);
+
+} // namespace ie::company
+
+#endif

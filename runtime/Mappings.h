@@ -1,0 +1,20 @@
+// The process's memory map, as the kernel lists it.
+#ifndef IE_RUNTIME_MAPPINGS_H
+#define IE_RUNTIME_MAPPINGS_H
+
+#include "Memory.h"
+
+namespace ie {
+
+/// The memory around `at` that can be read without a fault; empty if the kernel
+/// does not say. Asking makes no page resident.
+Range readableAround(uintptr_t at);
+
+/// False if the process has no memory that another can write too. The list is
+/// read again if `afresh`, or if the sizes of the process's memory changed.
+/// Only the team that has the gate alone may ask.
+bool maySharePages(bool afresh);
+
+} // namespace ie
+
+#endif
