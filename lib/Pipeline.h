@@ -3,7 +3,7 @@
 //   frontend -> loops -> legality -> summary -> callgraph -> flags -> edits
 //   -> verify
 //
-// Legality draws on effects/ and origins/. No stage writes a file but the
+// Legality draws on analysis/ and origins/. No stage writes a file but the
 // cache of summaries: the tools write the rest.
 #ifndef IE_PIPELINE_H
 #define IE_PIPELINE_H
@@ -64,7 +64,7 @@ struct UnitResult {
   /// Files of other units on whose text the legality of a loop rests. The unit
   /// must be rewritten again when one changes: list them as its dependencies.
   std::set<std::string> reliesOn;
-  /// Why the verifier rejected the edits, if it did. `files` is then empty.
+  /// Why the verifier rejected some edits, if it did. `files` lacks those.
   std::string verifierFailure;
 };
 

@@ -2,7 +2,7 @@
 #ifndef IE_PROGRAM_H
 #define IE_PROGRAM_H
 
-#include "effects/EffectAnalysis.h"
+#include "analysis/EffectAnalysis.h"
 #include "flags/Placement.h"
 #include "frontend/Parse.h"
 

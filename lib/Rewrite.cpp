@@ -12,6 +12,7 @@
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -62,13 +63,35 @@ std::string sourceOf(const Unit &unit, const Loop &loop) {
       .str();
 }
 
+/// False if `work` crashed. It must change nothing that outlives it until it is
+/// sure to finish.
+bool survives(llvm::function_ref<void()> work) {
+  static const bool isEnabled = (llvm::CrashRecoveryContext::Enable(), true);
+  return isEnabled && llvm::CrashRecoveryContext().RunSafely(work);
+}
+
+/// A crash costs the one loop. What was learned of callees may be half done.
+Verdict judgeSafely(const Loop &loop, std::optional<EffectAnalysis> &effects,
+                    const ExternalEffects &external, LazyTracer &origins) {
+  Verdict verdict;
+  const Unit &unit = effects->unit;
+  if (!survives(
+          [&] { verdict = judge(loop, *effects, origins.areDisjoint()); })) {
+    verdict.refusal = {Reason::VerifierFailed, "the analysis crashed",
+                       presumedPosition(unit, pragmaOf(loop))};
+    effects.emplace(unit, external);
+  }
+  return verdict;
+}
+
 /// The stages that read the AST, in their order.
 class UnitRewriter {
 public:
-  UnitRewriter(const Unit &unit, const RewriteOptions &options,
+  UnitRewriter(const Command &command, const Unit &unit,
+               const RewriteOptions &options,
                const std::set<std::string> &frozen, Rewrite &done)
-      : unit(unit), options(options), frozen(frozen), done(done),
-        loops(findLoops(unit)), origins(unit) {
+      : command(command), unit(unit), options(options), frozen(frozen),
+        done(done), loops(findLoops(unit)), origins(unit) {
     if (options.program && options.program->contains(realPathOf(
                                unit, unit.sources().getMainFileID())))
       program = options.program.get();
@@ -76,38 +99,98 @@ public:
 
   void run() {
     judgeLoops();
-    std::vector<const Loop *> kernels;
-    for (const auto &[loop, verdict] : llvm::zip_equal(loops, verdicts))
+    std::vector<size_t> legal;
+    for (const auto &[index, verdict] : llvm::enumerate(verdicts))
       if (!verdict.refusal)
-        kernels.push_back(&loop);
-    if (kernels.empty() && (!program || program->placement.flags.empty()))
+        legal.push_back(index);
+    if (legal.empty() && (!program || program->placement.flags.empty()))
       return;
 
-    const Outline own = outline(unit, kernels);
-    const CallGraph ownGraph({&own.summary}, /*isWhole=*/false);
-    const Placement ownPlacement = program ? Placement() : placeFlags(ownGraph);
-    refuseOffloaded(program ? program->graph : ownGraph);
-    edit(own, ownGraph, program ? program->placement : ownPlacement);
-    if (options.reportsPaths)
-      reportPaths(own, program ? program->graph : ownGraph);
+    refuseOffloaded(legal);
+    original = transcribe(unit);
+    std::vector<size_t> kept;
+    keepWhatPasses(legal, kept);
+    if (kept.empty())
+      done.result.reliesOn.clear();
+    for (const auto &[path, text] : done.result.files) {
+      SmallString<256> real;
+      if (!llvm::sys::fs::real_path(path, real) &&
+          real != realPathOf(unit, unit.sources().getMainFileID()))
+        done.headers[real.str().str()] = withoutFileNames(text);
+    }
+    if (options.reportsPaths && !kept.empty()) {
+      const Paths paths(unit, loops, kept);
+      reportPaths(paths.own, program ? program->graph : paths.graph);
+    }
   }
 
-  /// The funcIDs that the loops of any unit may check.
-  std::set<uint64_t> foreignFuncIDs() const {
+private:
+  /// The unit's own call graph, to some of its loops.
+  struct Paths {
+    Paths(const Unit &unit, ArrayRef<Loop> loops, ArrayRef<size_t> chosen)
+        : own(outline(
+              unit, llvm::to_vector(llvm::map_range(
+                        chosen, [&](size_t index) { return &loops[index]; })))),
+          graph({&own.summary}, /*isWhole=*/false) {}
+
+    const Outline own;
+    const CallGraph graph;
+  };
+
+  void refuse(size_t index, Reason reason, StringRef expression) {
+    LoopReport &report = done.result.loops[index];
+    verdicts[index].refusal =
+        report.refusal = {reason, expression.str(), report.position};
+  }
+
+  /// Adds to `kept` those of `candidates` with which the unit passes
+  /// verification, by halving. Usually the first try settles all.
+  void keepWhatPasses(ArrayRef<size_t> candidates, std::vector<size_t> &kept) {
+    std::vector<size_t> all = kept;
+    llvm::append_range(all, candidates);
+    const std::string failure = tryEdits(all);
+    if (failure.empty()) {
+      kept = std::move(all);
+    } else if (candidates.size() > 1) {
+      keepWhatPasses(candidates.take_front(candidates.size() / 2), kept);
+      keepWhatPasses(candidates.drop_front(candidates.size() / 2), kept);
+    } else {
+      done.result.verifierFailure = failure;
+      for (const size_t index : candidates)
+        refuse(index, Reason::VerifierFailed,
+               StringRef(failure).split('\n').first);
+    }
+  }
+
+  /// Makes the result that of rewriting these loops, or says why not.
+  std::string tryEdits(ArrayRef<size_t> chosen) {
+    FileTexts files;
+    if (!survives([&] { files = edit(chosen); }))
+      return "the rewriter crashed";
+    // Flags may serve the loops of any unit.
     std::set<uint64_t> funcIDs;
     if (program)
       for (const CallGraph::Target &target : program->graph.targets)
         funcIDs.insert(target.kernel->funcID);
-    return funcIDs;
+    Command withRuntime = command;
+    withRuntime.flags.push_back("-idirafter" + options.runtimeIncludes);
+    std::string failure;
+    if (!files.empty() && !survives([&] {
+          failure = toString(verify(withRuntime, files, original, funcIDs));
+        }))
+      return "Clang crashed on the rewritten text";
+    if (failure.empty())
+      done.result.files = std::move(files);
+    return failure;
   }
 
-private:
   void judgeLoops() {
     ForeignEffects foreign(program);
-    EffectAnalysis effects(unit, foreign.seenFrom(unit));
+    const ExternalEffects external = foreign.seenFrom(unit);
+    std::optional<EffectAnalysis> effects(std::in_place, unit, external);
     for (const Loop &loop : loops) {
       Verdict &verdict =
-          verdicts.emplace_back(judge(loop, effects, origins.areDisjoint()));
+          verdicts.emplace_back(judgeSafely(loop, effects, external, origins));
       const Position position = presumedPosition(unit, pragmaOf(loop));
       const std::string file = fileAt(unit, pragmaOf(loop));
       const auto isInFrozenFile = [&](const Scope &scope) {
@@ -138,54 +221,46 @@ private:
   }
 
   /// A function needs no `declare target` to be compiled for a device.
-  void refuseOffloaded(const CallGraph &graph) {
-    for (auto [loop, verdict, report] :
-         llvm::zip_equal(loops, verdicts, done.result.loops))
+  void refuseOffloaded(std::vector<size_t> &legal) {
+    std::optional<Paths> paths;
+    const CallGraph &graph =
+        program ? program->graph : paths.emplace(unit, loops, legal).graph;
+    for (const size_t index : legal)
       for (const CallGraph::Target &target :
-           graph.targetsAt(siteOf(unit, pragmaOf(loop))))
-        if (!verdict.refusal && graph.offloaded[target.node])
-          verdict.refusal =
-              report.refusal = {Reason::Offloaded, "", report.position};
+           graph.targetsAt(siteOf(unit, pragmaOf(loops[index]))))
+        if (graph.offloaded[target.node])
+          refuse(index, Reason::Offloaded, "");
+    llvm::erase_if(legal, [&](size_t index) {
+      return verdicts[index].refusal.has_value();
+    });
   }
 
-  void edit(const Outline &own, const CallGraph &ownGraph,
-            const Placement &placement) {
-    std::vector<Wrap> wraps = editGuards(unit, own, placement);
+  FileTexts edit(ArrayRef<size_t> chosen) const {
+    const Paths unitPaths(unit, loops, chosen);
+    const Placement placement =
+        program ? program->placement : placeFlags(unitPaths.graph);
+    std::vector<Wrap> wraps = editGuards(unit, unitPaths.own, placement);
     const size_t guards = wraps.size();
     llvm::erase_if(wraps, [&](const Wrap &guard) {
       return frozen.count(fileAt(unit, guard.range.getBegin()));
     });
     const bool lostGuards = wraps.size() < guards;
 
-    for (const auto &[loop, verdict] : llvm::zip_equal(loops, verdicts)) {
-      if (verdict.refusal)
-        continue;
+    for (const size_t index : chosen) {
+      const Loop &loop = loops[index];
       LoopPaths paths;
       paths.funcID = funcIDOf(*loop.written.function);
       paths.promotable = lostGuards || !placement.exact.count(paths.funcID);
       for (const CallGraph::Target &target :
-           ownGraph.targetsAt(siteOf(unit, pragmaOf(loop)))) {
+           unitPaths.graph.targetsAt(siteOf(unit, pragmaOf(loop)))) {
         paths.hasOwnOuterLoop |= target.hasOwnOuterLoop();
         paths.hasOwnInvalidStructure |= target.hasOwnInvalidStructure();
       }
-      llvm::append_range(wraps, editLoop(unit, loop, *verdict.recipe, paths));
+      llvm::append_range(wraps,
+                         editLoop(unit, loop, *verdicts[index].recipe, paths));
     }
 
-    done.result.files = applyWraps(unit, wraps);
-    for (const auto &[path, text] : done.result.files) {
-      SmallString<256> real;
-      if (!llvm::sys::fs::real_path(path, real) && real != own.summary.file)
-        done.headers[real.str().str()] = withoutFileNames(text);
-    }
-  }
-
-  /// Units that spell a header's path differently still agree on it.
-  static std::string withoutFileNames(StringRef text) {
-    std::string result;
-    for (const StringRef line : llvm::split(text, '\n'))
-      if (!line.starts_with("#line "))
-        (result += line) += '\n';
-    return result;
+    return applyWraps(unit, wraps);
   }
 
   void reportPaths(const Outline &own, const CallGraph &graph) {
@@ -204,6 +279,7 @@ private:
     }
   }
 
+  const Command &command;
   const Unit &unit;
   const RewriteOptions &options;
   const std::set<std::string> &frozen;
@@ -212,22 +288,8 @@ private:
   const std::vector<Loop> loops;
   std::vector<Verdict> verdicts;
   LazyTracer origins;
+  std::vector<Word> original;
 };
-
-void takeBack(Rewrite &done, const std::string &failure) {
-  done.result.files.clear();
-  done.result.reliesOn.clear();
-  done.result.verifierFailure = failure;
-  for (auto &[path, text] : done.headers)
-    text.clear();
-  for (LoopReport &loop : done.result.loops)
-    if (!loop.refusal) {
-      loop.refusal = {Reason::VerifierFailed,
-                      StringRef(failure).split('\n').first.str(),
-                      loop.position};
-      loop.paths.clear();
-    }
-}
 
 } // namespace
 
@@ -235,14 +297,15 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
   Summary summary;
   if (llvm::Error error = parse(command, {}, [&](const Unit &unit) {
         const Effects none;
-        EffectAnalysis atBest(unit, [&](const FunctionDecl &callee) {
+        const ExternalEffects hopeful = [&](const FunctionDecl &callee) {
           return isLibraryFunction(callee) ? nullptr : &none;
-        });
+        };
+        std::optional<EffectAnalysis> atBest(std::in_place, unit, hopeful);
         LazyTracer origins(unit);
         const std::vector<Loop> loops = findLoops(unit);
         std::vector<const Loop *> kernels;
         for (const Loop &loop : loops)
-          if (!judge(loop, atBest, origins.areDisjoint()).refusal)
+          if (!judgeSafely(loop, atBest, hopeful, origins).refusal)
             kernels.push_back(&loop);
         EffectAnalysis alone(unit,
                              [](const FunctionDecl &) { return nullptr; });
@@ -256,25 +319,10 @@ llvm::Expected<Rewrite> rewrite(const Command &command,
                                 const RewriteOptions &options,
                                 const std::set<std::string> &frozen) {
   Rewrite done;
-  std::vector<Word> original;
-  std::set<uint64_t> foreignFuncIDs;
   if (llvm::Error error = parse(command, {}, [&](const Unit &unit) {
-        UnitRewriter rewriter(unit, options, frozen, done);
-        rewriter.run();
-        if (done.result.files.empty())
-          return;
-        original = transcribe(unit);
-        foreignFuncIDs = rewriter.foreignFuncIDs();
+        UnitRewriter(command, unit, options, frozen, done).run();
       }))
     return error;
-
-  if (!done.result.files.empty()) {
-    Command withRuntime = command;
-    withRuntime.flags.push_back("-idirafter" + options.runtimeIncludes);
-    if (llvm::Error error =
-            verify(withRuntime, done.result.files, original, foreignFuncIDs))
-      takeBack(done, toString(std::move(error)));
-  }
   return done;
 }
 

@@ -2,36 +2,16 @@
 #include "frontend/Unit.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/xxhash.h"
+
 #include <ie/scatter.h>
 
 using namespace clang;
 using llvm::formatv;
 
 namespace ie {
-namespace {
-
-/// The linker merges inline copies by name, and units that instantiate a loop
-/// differently may need different checks in them.
-uint64_t hashOfHelpers(const Recipe &recipe) {
-  std::string text;
-  for (const Scope &scope : llvm::drop_begin(recipe.scopes)) {
-    const size_t start = scope.helper->definition.first;
-    for (const WatchEdit &watch : scope.watches)
-      text += formatv("w{0}:{1}", watch.tokens.first - start, watch.holder);
-    for (const auto &[first, update] : scope.updates)
-      text += formatv("u{0}:{1}", first - start, update.target);
-    text += recipe.lockedRead ? "!" : ";";
-  }
-  return llvm::xxh3_64bits(text);
-}
-
-} // namespace
-
 Copier::Copier(const Unit &unit, const Recipe &recipe, unsigned line,
                uint64_t id)
-    : unit(unit), recipe(recipe), pragma(recipe.pragma), line(line),
-      id(id ^ hashOfHelpers(recipe)) {
+    : unit(unit), recipe(recipe), pragma(recipe.pragma), line(line), id(id) {
   chooseExtents();
 }
 
@@ -63,11 +43,18 @@ std::string Copier::constantName(size_t token) const {
 }
 
 std::string Copier::hoistedName(const Anchor &array) const {
-  std::string stem;
-  for (size_t at = array.tokens.first; at <= array.tokens.last; ++at)
-    if (const IdentifierInfo *word = unit.tokens[at].getIdentifierInfo())
-      stem += word->getName().str() + std::to_string(word->getLength()) + "_";
-  return name(stem);
+  // Nothing in the loop hides a name, so one spelling is one array.
+  const std::string text = plain(array.tokens);
+  const auto first =
+      llvm::find_if(recipe.invariants.arrays, [&](const auto &other) {
+        return plain(other.second.tokens) == text;
+      });
+  const IdentifierInfo *word =
+      unit.tokens[array.tokens.last].getIdentifierInfo();
+  return name(
+      (word ? word->getName() : "array") + "_" +
+      llvm::Twine(std::distance(recipe.invariants.arrays.begin(), first)) +
+      "_");
 }
 
 std::string Copier::plain(TokenRange tokens) const {
@@ -192,6 +179,9 @@ void Copier::changeCalls(Copy &copy, size_t caller) const {
 
 void Copier::changeWatches(Copy &copy, const Scope &scope,
                            bool withGathers) const {
+  // C would load an lvalue that is cast to void, and C++ may overload `&`.
+  const std::string addressOperator =
+      unit.ast.getLangOpts().CPlusPlus ? "" : "&";
   std::map<size_t, std::pair<const WatchEdit *, std::string>> rangeElements;
   for (const WatchEdit &watch : scope.watches) {
     if (watch.isSource ? !(withGathers && recipe.sources[watch.holder].mayCopy)
@@ -199,24 +189,29 @@ void Copier::changeWatches(Copy &copy, const Scope &scope,
       continue;
     const std::string holder =
         watch.isSource ? sourceName(watch.holder) : targetName(watch.holder);
-    const std::string open = "IE_WATCHED(" + holder + ", ";
+    const std::string open = "IE_WATCHED_PART(" + holder + ", ";
     switch (watch.form) {
     case WatchEdit::Form::Object:
+      copy.surround(watch.tokens, "IE_WATCHED(" + holder + ", ", ")");
+      break;
+    case WatchEdit::Form::Part:
       copy.surround(watch.tokens, open, ")");
       break;
     case WatchEdit::Form::Container:
       copy.surround(watch.tokens, "ie_watchedElements(" + holder + ", ", ")");
       break;
     case WatchEdit::Form::Pointer:
-      copy.surround(watch.tokens, "(&" + open + "*(", ")))");
+      copy.surround(watch.tokens, "IE_WATCHED_POINTEE(" + holder + ", ", ")");
       break;
     case WatchEdit::Form::Call:
-      copy.surround(watch.tokens, "((void)&" + open + watch.name + "), ", ")");
+      copy.surround(watch.tokens,
+                    "((void)" + addressOperator + open + watch.name + "), ",
+                    ")");
       break;
     case WatchEdit::Form::RangeElement:
       rangeElements[watch.tokens.first].first = &watch;
       rangeElements[watch.tokens.first].second +=
-          "(void)&" + open + name("element") + "); ";
+          "(void)" + open + name("element") + "); ";
     }
   }
   for (const auto &[first, element] : rangeElements) {

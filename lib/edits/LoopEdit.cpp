@@ -2,6 +2,7 @@
 #include "edits/Copier.h"
 #include "frontend/Unit.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -16,9 +17,9 @@ namespace {
 class LoopEditor {
 public:
   LoopEditor(const Unit &unit, const LoopInstance &loop, const Recipe &recipe,
-             const LoopPaths &paths)
+             const LoopPaths &paths, uint64_t id)
       : unit(unit), loop(loop), recipe(recipe), pragma(recipe.pragma),
-        paths(paths) {}
+        paths(paths), id(id) {}
 
   std::vector<Wrap> edit() {
     std::vector<Wrap> wraps = copier.helperCopies();
@@ -33,6 +34,15 @@ public:
            line(formatv("ie_closeLane({0});", copier.name("lane"))) +
                (scatters && !pragma.hasNowait ? "#pragma omp barrier\n" : "") +
                tail()});
+      if (pragma.flushesFirst) {
+        const SourceLocation last = Lexer::getLocForEndOfToken(
+            unit.sources()
+                .getExpansionRange(
+                    unit.tokens[pragma.loop.first - 2].getLocation())
+                .getEnd(),
+            0, unit.sources(), unit.ast.getLangOpts());
+        wraps.push_back({{last, last}, " nowait", "", /*isInline=*/true});
+      }
       wraps.push_back({*spelledRange(unit, pragma.body),
                        line(formatv("{{ if ({0}) {{", copier.name("copy"))) +
                            copier.copyOf(pragma.body, 1, gathers) +
@@ -44,20 +54,16 @@ public:
     const std::string begin =
         pragma.shape == Shape::Team
             ? formatv("ie_beginTeam({0})", arguments()).str()
-            : formatv("ie_begin({0}, {1})", arguments(),
-                      pragma.threads
-                          ? "(int)(" + copier.plain(*pragma.threads) + ")"
-                          : "ie_maxThreads()")
-                  .str();
+            : formatv("ie_begin({0}, {1})", arguments(), teamSize()).str();
     std::string before = head() + line(formatv("if ({0}) {{", begin));
     for (const size_t constant : pragma.outerConstants)
       before += line(formatv("constexpr auto {0} = {1};",
                              copier.constantName(constant),
                              copier.plain({constant, constant})));
     if (scatters && gathers)
-      before += line(formatv("if (ie_copyOf(&{0}) == 2) {{", copier.name("run"))) +
-                executor(2, true) + line("} else {") + executor(1, false) +
-                line("}");
+      before +=
+          line(formatv("if (ie_copyOf(&{0}) == 2) {{", copier.name("run"))) +
+          executor(2, true) + line("} else {") + executor(1, false) + line("}");
     else
       before += executor(1, gathers);
     wraps.push_back({range, before + line("} else {"), line("}") + tail()});
@@ -75,7 +81,7 @@ private:
     const std::string text = copier.plain(anchor.tokens);
     return anchor.form == Anchor::Form::Pointer ? text
            : anchor.form == Anchor::Form::Container
-               ? text + ".data()"
+               ? "ie_elementsOf(" + text + ")"
                : "__builtin_addressof(" + text + ")";
   }
 
@@ -132,6 +138,9 @@ private:
              {scatters && pragma.holdsBarrier, "IE_HOLDS_BARRIER"},
              {!pragma.reducedArrays.empty(), "IE_REDUCTION"},
              {pragma.hasNowait, "IE_NOWAIT"},
+             {recipe.isFenced, "IE_FENCED"},
+             {recipe.seesOriginal, "IE_SEES_ORIGINAL"},
+             {mayWidenChunks(), "IE_WIDENS_CHUNKS"},
              {gathers && llvm::any_of(
                              recipe.sources,
                              [](const auto &source) { return source.mayCopy; }),
@@ -141,10 +150,15 @@ private:
     return names.empty() ? "0" : llvm::join(names, " | ");
   }
 
+  std::string siteName() const {
+    return copier.name(formatv("site{0:x-}_", id).str());
+  }
+
+  /// The site is not constant, so that no compiler merges two instances' sites.
   std::string head() const {
     return line("{") +
-           line(formatv("static const struct ie_site {0} = {{{1}, {2:x16}u,",
-                        copier.name("site"), funcID, id)) +
+           line(formatv("static struct ie_site {0} = {{{1}, {2:x16}u,",
+                        siteName(), funcID, id)) +
            line(formatv(
                "    __FILE__, {0}, {1},",
                cStringLiteral(loop.function->getQualifiedNameAsString()),
@@ -157,26 +171,38 @@ private:
     return line(formatv("ie_end(&{0});", copier.name("run"))) + line("}");
   }
 
+  std::string asCounter(TokenRange bound) const {
+    return formatv("({0})({1})", pragma.bounds->type, copier.plain(bound));
+  }
+
+  std::string teamSize() const {
+    const std::string threads =
+        pragma.threads ? "(int)(" + copier.plain(*pragma.threads) + ")"
+                       : "ie_maxThreads()";
+    return pragma.condition ? formatv("({0}) ? {1} : 1",
+                                      copier.plain(*pragma.condition), threads)
+                                  .str()
+                            : threads;
+  }
+
   std::string trips() const {
     if (!pragma.bounds)
       return "0";
-    return formatv("IE_TRIPS(({0}), ({1})){2}",
-                   copier.plain(pragma.bounds->first),
-                   copier.plain(pragma.bounds->bound),
+    return formatv("IE_TRIPS({0}, {1}){2}", asCounter(pragma.bounds->first),
+                   asCounter(pragma.bounds->bound),
                    pragma.bounds->includesBound ? " + 1" : "");
   }
 
   std::string declaration(unsigned target, StringRef array,
                           Extent::Form form) const {
-    const std::string start =
-        formatv("{0}, {1}, {2}", copier.name("lane"), target, array);
+    const std::string start = formatv("{0}, {1}", copier.name("lane"), target);
     if (form == Extent::Form::Counted)
-      return formatv("IE_DECLARE_ELEMENTS({0}, ({1}), {2});", start,
-                     copier.plain(pragma.bounds->first), trips());
+      return formatv("IE_DECLARE_ELEMENTS({0}, {1}, {2}, {3});", start, array,
+                     asCounter(pragma.bounds->first), trips());
     return formatv(
         form == Extent::Form::Vector
-            ? "ie_declareExtent({0}.data(), {1}.size() * sizeof {1}[0]);"
-            : "ie_declareExtent({0}, sizeof {1});",
+            ? "ie_declareExtent({0}, ie_elementsOf({1}), ie_bytesIn({1}));"
+            : "ie_declareExtent({0}, {1}, sizeof {1});",
         start, array);
   }
 
@@ -196,8 +222,7 @@ private:
       if (recipe.lockedRead && target.base)
         key = formatv("ie_mix({0}, {1})", key, addressOf(*target.base));
     return formatv("&{0}, &{1}, {2},\n{3}    ie_patternOf({4}, {5})",
-                   copier.name("run"), copier.name("site"), valid, indent,
-                   trips(), key);
+                   copier.name("run"), siteName(), valid, indent, trips(), key);
   }
 
   std::string openLane(bool withGathers) const {
@@ -273,6 +298,7 @@ private:
   const Recipe &recipe;
   const Pragma &pragma;
   const LoopPaths &paths;
+  const uint64_t id;
   const bool scatters = !recipe.targets.empty();
   /// A loop that scatters too has a copy of its own for gathers, so that its
   /// scatter pays nothing for them.
@@ -289,12 +315,6 @@ private:
                       1,
                   ' ');
   const std::string funcID = formatv("{0:x16}u", paths.funcID);
-  const uint64_t id = llvm::xxh3_64bits(
-      formatv("{0}:{1}:{2}:{3}:{4}:{5}",
-              llvm::sys::path::filename(position.getFilename()),
-              position.getLine(), position.getColumn(), paths.funcID,
-              recipe.targets.size(), sourceCount())
-          .str());
   const Copier copier{unit, recipe, position.getLine(), id};
 };
 
@@ -302,7 +322,17 @@ private:
 
 std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
                            const Recipe &recipe, const LoopPaths &paths) {
-  return LoopEditor(unit, loop.written, recipe, paths).edit();
+  // The linker merges a site, or an inline copy of a helper, with any other of
+  // its name. So the id in those names stands for all that this unit emits.
+  const PresumedLoc at =
+      unit.sources().getPresumedLoc(loop.written.directive->getBeginLoc());
+  std::string text = formatv(
+      "{0}:{1}", llvm::sys::path::filename(at.getFilename()), at.getColumn());
+  for (const Wrap &wrap :
+       LoopEditor(unit, loop.written, recipe, paths, 0).edit())
+    text += withoutFileNames(wrap.before + wrap.after);
+  return LoopEditor(unit, loop.written, recipe, paths, llvm::xxh3_64bits(text))
+      .edit();
 }
 
 } // namespace ie

@@ -45,6 +45,7 @@ struct Insertion {
   bool opens;
   long depth; ///< Orders the insertions at one offset.
   std::string text;
+  bool isInline = false;
 };
 
 std::string insertAll(const Unit &unit, FileID file,
@@ -59,7 +60,11 @@ std::string insertAll(const Unit &unit, FileID file,
   std::string result = "#include <ie/ie.h>\n" + lineDirective(unit, start);
   for (size_t i = 0; i < insertions.size();) {
     const unsigned offset = insertions[i].offset;
-    result += text.slice(done, offset);
+    result += text.slice(std::exchange(done, offset), offset);
+    if (insertions[i].isInline) {
+      result += insertions[i++].text;
+      continue;
+    }
     result.erase(result.find_last_not_of(" \t") + 1);
     if (result.back() != '\n')
       result += '\n';
@@ -68,7 +73,6 @@ std::string insertAll(const Unit &unit, FileID file,
     result += lineDirective(unit, start.getLocWithOffset(int(offset)));
     if (!text.substr(offset).ltrim('\r').starts_with("\n"))
       result += indentationTo(text, offset);
-    done = offset;
   }
   return result += text.substr(done);
 }
@@ -129,6 +133,14 @@ std::optional<SourceRange> editableRange(const Unit &unit, const Stmt &stmt) {
   return range;
 }
 
+std::string withoutFileNames(StringRef text) {
+  std::string result;
+  for (const StringRef line : llvm::split(text, '\n'))
+    if (!line.starts_with("#line "))
+      (result += line) += '\n';
+  return result;
+}
+
 std::string cStringLiteral(StringRef text) {
   std::string literal;
   llvm::raw_string_ostream out(literal);
@@ -165,6 +177,10 @@ FileTexts applyWraps(const Unit &unit, ArrayRef<Wrap> wraps) {
   long depth = 0;
   for (const Wrap &wrap : llvm::make_pointee_range(outerFirst)) {
     const auto [file, begin] = sources.getDecomposedLoc(wrap.range.getBegin());
+    if (wrap.isInline) {
+      insertions[file].push_back({begin, true, depth, wrap.before, true});
+      continue;
+    }
     std::string before = asLines(wrap.before), after = asLines(wrap.after);
     // A pragma inside #if, with its loop outside: close only what was opened.
     if (!unit.conditionals.isBalanced(wrap.range)) {

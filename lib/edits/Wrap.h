@@ -36,10 +36,15 @@ struct Wrap {
   clang::SourceRange range; ///< From editableRange.
   /// Whole lines, which may be preprocessor lines.
   std::string before, after;
+  /// `before` joins the line at an empty range instead, as a clause must.
+  bool isInline = false;
 };
 
 /// A `#line` line that gives the next line the position of `location`.
 std::string lineDirective(const Unit &unit, clang::SourceLocation location);
+
+/// `text` without its `#line` lines, for units that spell a path differently.
+std::string withoutFileNames(llvm::StringRef text);
 
 /// `text` as a C string literal.
 std::string cStringLiteral(llvm::StringRef text);

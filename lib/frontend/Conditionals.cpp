@@ -1,5 +1,6 @@
 #include "frontend/Conditionals.h"
 #include "frontend/Files.h"
+#include "frontend/TokenLog.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
@@ -30,8 +31,9 @@ bool differsInValue(StringRef name) {
 
 class Conditionals::Watcher : public PPCallbacks {
 public:
-  Watcher(Conditionals &result, Preprocessor &preprocessor, bool sameCompiler)
-      : result(result), preprocessor(preprocessor),
+  Watcher(Conditionals &result, Preprocessor &preprocessor,
+          const TokenLog &tokens, bool sameCompiler)
+      : result(result), preprocessor(preprocessor), tokens(tokens),
         sources(preprocessor.getSourceManager()), sameCompiler(sameCompiler) {}
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
@@ -56,6 +58,28 @@ public:
   void Ifndef(SourceLocation at, const Token &name,
               const MacroDefinition &definition) override {
     Ifdef(at, name, definition);
+    stack.back().guard = name.getIdentifierInfo();
+  }
+  void Elifdef(SourceLocation at, const Token &name,
+               const MacroDefinition &) override {
+    noteUse(name, /*value=*/false);
+    branch(at);
+  }
+  void Elifndef(SourceLocation at, const Token &name,
+                const MacroDefinition &definition) override {
+    Elifdef(at, name, definition);
+  }
+  void Elifdef(SourceLocation at, SourceRange, SourceLocation) override {
+    branch(at);
+  }
+  void Elifndef(SourceLocation at, SourceRange, SourceLocation) override {
+    branch(at);
+  }
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    ++directives;
   }
   void Elif(SourceLocation at, SourceRange condition, ConditionValueKind value,
             SourceLocation) override {
@@ -67,7 +91,13 @@ public:
   void Endif(SourceLocation at, SourceLocation) override {
     if (stack.empty())
       return;
+    endBranch();
+    progressAtBranch.pop_back();
     Block block = std::move(stack.back());
+    if (block.guard &&
+        (block.branches.size() > 1 || !block.guard->hasMacroDefinition() ||
+         !block.live || *block.live))
+      block.guard = nullptr;
     stack.pop_back();
     lastClosedDepends = block.dependsOnCompiler;
     block.range.setEnd(at);
@@ -75,6 +105,7 @@ public:
       result.blocks.push_back(std::move(block));
   }
   void MacroDefined(const Token &name, const MacroDirective *) override {
+    ++directives;
     if (insideDependentBlock() && !sources.isInSystemHeader(name.getLocation()))
       result.dependentMacros.insert(name.getIdentifierInfo()->getName());
   }
@@ -126,6 +157,7 @@ private:
   }
   void open(SourceLocation at) {
     stack.push_back({{at, at}, {}, false});
+    progressAtBranch.push_back(progress());
     branch(at);
   }
   void branch(SourceLocation at) {
@@ -133,9 +165,15 @@ private:
     lastClosedDepends = false;
     if (stack.empty())
       return;
+    endBranch();
     stack.back().branches.push_back(at);
     if (!sameCompiler && !sources.isInSystemHeader(at))
       stack.back().dependsOnCompiler |= depends || insideDependentBlock();
+  }
+  size_t progress() const { return tokens.all().size() + directives; }
+  void endBranch() {
+    if (std::exchange(progressAtBranch.back(), progress()) != progress())
+      stack.back().live = stack.back().branches.size() - 1;
   }
   bool insideDependentBlock() const {
     return !stack.empty() && stack.back().dependsOnCompiler;
@@ -143,15 +181,19 @@ private:
 
   Conditionals &result;
   Preprocessor &preprocessor;
+  const TokenLog &tokens;
   const SourceManager &sources;
   const bool sameCompiler;
   std::vector<Block> stack;
+  std::vector<size_t> progressAtBranch; ///< One for each of `stack`.
+  size_t directives = 0;
   bool conditionDepends = false, lastClosedDepends = false;
 };
 
-void Conditionals::watch(Preprocessor &preprocessor, bool sameCompiler) {
+void Conditionals::watch(Preprocessor &preprocessor, const TokenLog &tokens,
+                         bool sameCompiler) {
   preprocessor.addPPCallbacks(
-      std::make_unique<Watcher>(*this, preprocessor, sameCompiler));
+      std::make_unique<Watcher>(*this, preprocessor, tokens, sameCompiler));
 }
 
 // The locations of one file are consecutive, so plain comparisons suffice.

@@ -4,19 +4,40 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringSet.h"
+#include <optional>
 #include <vector>
 
 namespace clang {
+class ASTContext;
+class IdentifierInfo;
 class Preprocessor;
 } // namespace clang
 
 namespace ie {
 
+class LiveLines;
+class TokenLog;
+
 class Conditionals {
 public:
   /// Starts recording. With `sameCompiler`, the unit will be compiled by the
   /// Clang that parses it, so no block depends on the compiler.
-  void watch(clang::Preprocessor &preprocessor, bool sameCompiler);
+  void watch(clang::Preprocessor &preprocessor, const TokenLog &tokens,
+             bool sameCompiler);
+
+  /// True if the user's files have a block that is no include guard.
+  bool hasChoices() const;
+  /// After the parse: finds the branches that the build's compiler reads and
+  /// Clang did not, or the other way round. Their blocks depend on the
+  /// compiler.
+  void compare(const LiveLines &theirs, clang::ASTContext &ast,
+               const clang::Preprocessor &preprocessor);
+  /// Such a branch that overlaps `range`, or that may change anything.
+  std::optional<clang::SourceLocation>
+  differenceIn(clang::SourceRange range) const;
+  /// Such a branch, outside all functions, that spells the name.
+  std::optional<clang::SourceLocation>
+  differenceNaming(llvm::StringRef name) const;
 
   /// True if every #if block that `range` enters, it also leaves. The range is
   /// one of file locations.
@@ -42,9 +63,20 @@ private:
     clang::SourceRange range; ///< From #if to #endif.
     std::vector<clang::SourceLocation> branches;
     bool dependsOnCompiler = false;
+    /// The branch that was taken, if it gave a token, a macro or an `#include`.
+    std::optional<size_t> live = {};
+    const clang::IdentifierInfo *guard =
+        nullptr; ///< Of an `#ifndef` that defines it.
   };
+  void noteDifference(clang::SourceRange branch, bool isInFunction,
+                      bool readsOtherFiles,
+                      const clang::Preprocessor &preprocessor);
+
   std::vector<Block> blocks;
   llvm::StringSet<> dependentMacros, hiddenNames;
+  std::vector<clang::SourceRange> differences;
+  std::optional<clang::SourceLocation> wholeDifference;
+  llvm::StringMap<clang::SourceLocation> differingNames;
 };
 
 } // namespace ie

@@ -1,6 +1,9 @@
 #include "frontend/Parse.h"
 #include "frontend/Dialect.h"
+#include "frontend/LiveLines.h"
+#include "frontend/Options.h"
 #include "frontend/Unit.h"
+#include "wrap/Toolchain.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -70,28 +73,37 @@ private:
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(bool sameCompiler, bool isExpanded, bool skipsSystem,
+  ParseAction(const Command &command, bool isExpanded, bool skipsSystem,
               llvm::function_ref<void(const Unit &)> use)
-      : sameCompiler(sameCompiler), isExpanded(isExpanded),
-        skipsSystem(skipsSystem), use(use) {}
+      : command(command), isExpanded(isExpanded), skipsSystem(skipsSystem),
+        use(use) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef) override {
     compiler.getPreprocessor().setTokenWatcher(
         [this](const Token &token) { tokens.append(token); });
-    conditionals.watch(compiler.getPreprocessor(), sameCompiler);
+    conditionals.watch(compiler.getPreprocessor(), tokens,
+                       command.sameCompiler);
     compiler.getFrontendOpts().SkipFunctionBodies = isExpanded || skipsSystem;
     return std::make_unique<BodySkipper>(skipsSystem);
   }
 
   void EndSourceFileAction() override {
     CompilerInstance &compiler = getCompilerInstance();
+    if (!skipsSystem && !command.preprocessor.empty() &&
+        conditionals.hasChoices())
+      conditionals.compare(
+          LiveLines(outputOf(command.preprocessor, /*withErrors=*/false),
+                    command.directory),
+          compiler.getASTContext(), compiler.getPreprocessor());
     use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
-         conditionals, !compiler.getCodeGenOpts().RelaxedAliasing});
+         conditionals, !compiler.getCodeGenOpts().RelaxedAliasing,
+         findUnknownOption(command.flags)});
   }
 
-  const bool sameCompiler, isExpanded, skipsSystem;
+  const Command &command;
+  const bool isExpanded, skipsSystem;
   const llvm::function_ref<void(const Unit &)> use;
   TokenLog tokens;
   Conditionals conditionals;
@@ -145,8 +157,8 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
   tooling::ToolInvocation invocation(
       arguments,
-      std::make_unique<ParseAction>(command.sameCompiler, !macros.empty(),
-                                    !overlay.empty(), useIfRight),
+      std::make_unique<ParseAction>(command, !macros.empty(), !overlay.empty(),
+                                    useIfRight),
       files.get());
   invocation.setDiagnosticConsumer(&log);
   invocation.run();

@@ -22,6 +22,9 @@ struct Command {
   std::vector<std::string> flags;
   /// The unit will be compiled by the Clang that we link.
   bool sameCompiler = false;
+  /// Has the build's own compiler preprocess the unit. Empty if it is not
+  /// known.
+  std::vector<std::string> preprocessor = {};
 };
 
 /// Calls `use` once, unless the unit has errors: the Error then holds Clang's

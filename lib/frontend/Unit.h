@@ -20,6 +20,8 @@ struct Unit {
   const Conditionals &conditionals;
   /// False under -fno-strict-aliasing: types then say nothing about overlap.
   bool hasStrictAliasing = true;
+  /// The first of the command's options that is not on the allow-list.
+  std::string unknownOption;
 
   const clang::SourceManager &sources() const { return ast.getSourceManager(); }
 };

@@ -64,6 +64,28 @@ std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {
   return collector.functions.takeVector();
 }
 
+void forEachGlobalDecl(const DeclContext &scope,
+                       llvm::function_ref<void(const Decl &)> visit) {
+  for (const Decl *decl : scope.decls()) {
+    if (const auto *variables = dyn_cast<VarTemplateDecl>(decl)) {
+      for (const Decl *instance : variables->specializations())
+        visit(*instance);
+    } else if (const auto *classes = dyn_cast<ClassTemplateDecl>(decl)) {
+      if (classes->isCanonicalDecl())
+        for (const CXXRecordDecl *instance : classes->specializations())
+          forEachGlobalDecl(*instance, visit);
+    } else if (decl->isTemplated() ||
+               isa<ClassTemplateSpecializationDecl>(decl)) {
+      continue;
+    } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(
+                   decl)) {
+      forEachGlobalDecl(*cast<DeclContext>(decl), visit);
+    } else {
+      visit(*decl);
+    }
+  }
+}
+
 void forEachClass(const ASTContext &ast,
                   llvm::function_ref<void(const CXXRecordDecl &)> visit) {
   // By position, since visiting may create types.

@@ -8,6 +8,8 @@
 namespace clang {
 class ASTContext;
 class CXXRecordDecl;
+class Decl;
+class DeclContext;
 class FunctionDecl;
 class Stmt;
 } // namespace clang
@@ -26,6 +28,10 @@ void forEachDescendant(const clang::Stmt &root,
 /// Every function with a body, system headers included: template patterns and
 /// their instances, lambdas' call operators, and implicit members.
 std::vector<const clang::FunctionDecl *> definedFunctions(clang::ASTContext &);
+
+/// Visits all that `scope` declares outside functions and template patterns.
+void forEachGlobalDecl(const clang::DeclContext &scope,
+                       llvm::function_ref<void(const clang::Decl &)> visit);
 
 /// Visits every class that is defined and not a template's pattern.
 void forEachClass(const clang::ASTContext &,

@@ -1,5 +1,5 @@
 #include "legality/Aliasing.h"
-#include "effects/Library.h"
+#include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclCXX.h"
@@ -43,7 +43,7 @@ const VarDecl *globalOf(const Access &access, const ASTContext &ast) {
 }
 
 bool Aliasing::mayOverlap(const Access &array, const Access &other) const {
-  if (other.type == noAliasClass)
+  if (other.type == outputClass)
     return false;
   if (effects.unit.hasStrictAliasing &&
       ((!array.type.empty() && !other.type.empty() &&
@@ -51,8 +51,11 @@ bool Aliasing::mayOverlap(const Access &array, const Access &other) const {
        areSiblingFields(array.field, other.field)))
     return false;
 
+  // Programs do view a vector of numbers as records.
   const bool isInStruct =
-      !other.field.empty() && effects.unit.hasStrictAliasing;
+      !other.field.empty() && effects.unit.hasStrictAliasing &&
+      llvm::none_of(other.places,
+                    [](const Place &place) { return place.strays; });
   const auto isApart = [&](const Place &place) {
     if (place.isContainerScalar && (isInStruct || !other.global.empty()))
       return true;
@@ -88,7 +91,8 @@ bool Aliasing::areApart(const Place &a, const Place &b) const {
            !b.variable->hasAttrs();
   const auto [left, right] = std::mismatch(a.fields.begin(), a.fields.end(),
                                            b.fields.begin(), b.fields.end());
-  return left != a.fields.end() && right != b.fields.end() && *left && *right &&
+  return !a.strays && !b.strays && left != a.fields.end() &&
+         right != b.fields.end() &&
          (*left)->getParent() == (*right)->getParent() &&
          !(*left)->getParent()->isUnion() &&
          (effects.unit.hasStrictAliasing ||
@@ -117,8 +121,9 @@ bool Aliasing::isOutOfReach(const Place &object, const Place &other) const {
   if (sharing.changed.of(variable).isDeclared)
     return !other.variable || !sharing.changed.of(*other.variable).changes();
   return object.reach == Reach::Inside && other.reach != Reach::Beyond &&
-         (other.root == Root::This || (isa<ParmVarDecl>(other.variable) &&
-                                       isLocalTo(*other.variable, function)));
+         (other.root == Root::This ||
+          (isa_and_nonnull<ParmVarDecl>(other.variable) &&
+           isLocalTo(*other.variable, function)));
 }
 
 /// An object that is modified, and accessed through a `restrict` pointer, is
@@ -200,7 +205,7 @@ std::string Aliasing::identityOf(const Access &access) const {
             ? std::to_string(place.variable->getLocation().getRawEncoding())
             : "this";
     for (const FieldDecl *field : place.fields)
-      name += "." + (field ? field->getNameAsString() : "");
+      name += "." + field->getNameAsString();
     names.insert(name + "/" + place.tableRows +
                  (place.reach == Reach::Inside ? "" : "*"));
   }

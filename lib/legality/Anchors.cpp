@@ -1,5 +1,5 @@
 #include "legality/Anchors.h"
-#include "effects/Library.h"
+#include "analysis/Library.h"
 #include "frontend/Unit.h"
 #include "legality/Text.h"
 #include "clang/AST/ExprCXX.h"
@@ -24,48 +24,45 @@ std::pair<const Expr *, const Frame *> stepDown(const Expr &expr,
                                                 const Frame &frame,
                                                 const Sharing &sharing,
                                                 EffectAnalysis &effects) {
-  if (const VarDecl *variable = variableNamedBy(&expr)) {
-    if (const Expr *argument = frame.argumentFor(*variable))
+  const Step step = stepOf(expr);
+  if (step.variable) {
+    if (const Expr *argument = frame.argumentFor(*step.variable))
       return {argument, frame.caller};
     const VariableUses &uses =
         (frame.caller ? effects.variables.of(*frame.function) : sharing.changed)
-            .of(*variable);
+            .of(*step.variable);
     return {uses.values.empty() ? nullptr : uses.values.front(), &frame};
   }
-  if (isa<CXXThisExpr>(expr))
+  if (step.kind == Step::Kind::This)
     return {frame.call.object, frame.caller};
-  const Expr *operand = nullptr;
-  if (const auto *member = dyn_cast<MemberExpr>(&expr))
-    operand = member->getBase();
-  else if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&expr))
-    operand = subscript->getBase();
-  else if (const auto *unary = dyn_cast<UnaryOperator>(&expr))
-    operand = unary->getSubExpr();
-  else if (const auto *cast = dyn_cast<CastExpr>(&expr))
-    operand = cast->getSubExpr();
-  else if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
-    operand = binary->getRHS()->getType()->isPointerType() ? binary->getRHS()
-                                                           : binary->getLHS();
-  else if (const std::optional<CallParts> call = asCall(expr))
-    operand = call->object              ? call->object
-              : call->arguments.empty() ? nullptr
-                                        : call->arguments.front();
-  return {operand, &frame};
+  if (step.kind != Step::Kind::Call)
+    return {step.kind == Step::Kind::Choice ? nullptr : step.base, &frame};
+  const CallParts call = *asCall(expr);
+  return {call.object              ? call.object
+          : call.arguments.empty() ? nullptr
+                                   : call.arguments.front(),
+          &frame};
 }
 
 } // namespace
 
-bool isNameBeforeLoop(const Expr &expr, const Sharing &sharing) {
-  if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
-    const Expr &base = spelled(*member->getBase());
-    return isa<FieldDecl>(member->getMemberDecl()) &&
-           (member->isArrow() ? isa<CXXThisExpr>(base)
-                              : isNameBeforeLoop(base, sharing));
-  }
-  const VarDecl *variable = variableNamedBy(&expr);
-  return variable && !variable->isImplicit() &&
-         sharing.isSetBefore(*variable) &&
-         variable->getStorageClass() != SC_Register;
+std::optional<TokenRange>
+nameBeforeLoop(const Expr &expr, const Sharing &sharing, const Unit &unit) {
+  const auto isName = [&](const Expr &part, const auto &isName) -> bool {
+    const Step step = stepOf(part);
+    if (step.field)
+      return step.isArrow ? isa<CXXThisExpr>(spelled(*step.base))
+                          : isName(spelled(*step.base), isName);
+    return isa<DeclRefExpr>(part) && step.variable &&
+           !step.variable->isImplicit() &&
+           sharing.isSetBefore(*step.variable) &&
+           step.variable->getStorageClass() != SC_Register;
+  };
+  const auto tokens = isName(expr, isName)
+                          ? tokensOf(unit, expr.getSourceRange())
+                          : std::nullopt;
+  return tokens && sharing.meansTheSameBefore(unit, *tokens) ? tokens
+                                                             : std::nullopt;
 }
 
 std::optional<Anchor> findAnchor(const Expr &access, const Frame &start,
@@ -76,10 +73,11 @@ std::optional<Anchor> findAnchor(const Expr &access, const Frame &start,
   const Frame *frame = &start;
   for (int step = 0; next && step < mostSteps; ++step) {
     const Expr &expr = spelled(*next);
-    if (!frame->caller && isNameBeforeLoop(expr, sharing)) {
+    if (const auto tokens = frame->caller
+                                ? std::nullopt
+                                : nameBeforeLoop(expr, sharing, effects.unit)) {
       const auto form = formOf(expr.getType());
-      const auto tokens = tokensOf(effects.unit, expr.getSourceRange());
-      if (!form || !tokens || (*form == Anchor::Form::Object && !mayBeOwner))
+      if (!form || (*form == Anchor::Form::Object && !mayBeOwner))
         return std::nullopt;
       return Anchor{*tokens, *form};
     }

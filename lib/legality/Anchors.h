@@ -7,9 +7,11 @@
 
 namespace ie {
 
-/// True for a variable that is set before the loop, or a member of one or of
-/// `this`.
-bool isNameBeforeLoop(const clang::Expr &expr, const Sharing &sharing);
+/// The tokens of a variable that is set before the loop, or of a member of one
+/// or of `this`, if they can be spelled there.
+std::optional<TokenRange> nameBeforeLoop(const clang::Expr &expr,
+                                         const Sharing &sharing,
+                                         const Unit &unit);
 
 /// An anchor names only variables and their members, so evaluating it cannot
 /// fault, even if the loop runs zero times over null or dangling pointers. With

@@ -1,5 +1,5 @@
 #include "legality/Body.h"
-#include "effects/Library.h"
+#include "analysis/Library.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/Text.h"
@@ -15,17 +15,26 @@ namespace {
 
 constexpr size_t mostHelperCalls = 256;
 
-/// The lock that `stmt` passes to `omp_<verb>_lock` or `omp_<verb>_nest_lock`.
-const Expr *lockArgument(const Stmt &stmt, StringRef verb) {
-  const auto *call =
-      dyn_cast<CallExpr>(isa<Expr>(stmt) ? &bare(cast<Expr>(stmt)) : &stmt);
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  StringRef name = callee && callee->getIdentifier() ? callee->getName() : "";
-  return name.consume_front("omp_") && name.consume_front(verb) &&
-                 (name == "_lock" || name == "_nest_lock") &&
-                 call->getNumArgs() == 1
-             ? call->getArg(0)
+/// The lock that `stmt` sets or unsets, as `verb` says.
+const Expr *lockArgument(const Stmt &stmt, Behaviour verb) {
+  const std::optional<CallParts> call =
+      asCall(isa<Expr>(stmt) ? bare(cast<Expr>(stmt)) : stmt);
+  return call && call->callee && behaviourOf(*call->callee) == verb
+             ? call->arguments[0]
              : nullptr;
+}
+
+/// True if a copy under another name, with more parameters, would be compiled
+/// as the function is.
+bool hasOnlyPlainAttributes(const FunctionDecl &function) {
+  return llvm::all_of(
+      function.getMostRecentDecl()->attrs(), [](const Attr *attribute) {
+        return attribute->isImplicit() ||
+               isa<AlwaysInlineAttr, NoInlineAttr, FlattenAttr, HotAttr,
+                   ColdAttr, UnusedAttr, UsedAttr, NoThrowAttr, NoDebugAttr,
+                   ArtificialAttr, WarnUnusedResultAttr, VisibilityAttr,
+                   OMPDeclareSimdDeclAttr, OMPDeclareTargetDeclAttr>(attribute);
+      });
 }
 
 /// True if `loop` holds only `update`, after declarations of scalars.
@@ -58,7 +67,8 @@ Body::Body(const LoopInstance &loop, const Sharing &sharing,
            EffectAnalysis &effects, const std::set<const Stmt *> &entered)
     : Scan(effects),
       dependence(effects.variables, sharing.changed, sharing.counters),
-      unit(effects.unit), sharing(sharing), entered(entered) {
+      loopBody(*loop.directive->getBody()), unit(effects.unit),
+      sharing(sharing), entered(entered) {
   const Frame &frame = frames.emplace_back(Frame{loop.function, {}});
   // A parallel range `for` loads its element in each iteration.
   OMPLoopBasedDirective::doForAllLoops(
@@ -68,6 +78,11 @@ Body::Body(const LoopInstance &loop, const Sharing &sharing,
           scan(*range->getLoopVarStmt(), frame);
         return false;
       });
+  // So do the copies that clauses make, while the executor runs.
+  forEachPrivatised(*loop.directive, [&](const OMPClause &, const Expr &item,
+                                         const VarDecl &variable) {
+    scanDestruction(variable.getType().getNonReferenceType(), item, frame);
+  });
   gathers.clear();
   scanStatement(loop.directive->getBody(), frame);
   if (!pragmas.empty() && ordersAtomics(unit.ast))
@@ -81,6 +96,22 @@ bool Body::isPrivate(const Places &places) const {
                : place.variable && place.isWithinRoot() &&
                      sharing.isPrivate(*place.variable);
   });
+}
+
+const Access *Body::findPointerStore() const {
+  const auto found = llvm::find_if(accesses, [&](const Access &access) {
+    // Locators follow a named pointer, and what the iteration itself declares.
+    return access.storesPointer() &&
+           !llvm::all_of(access.places, [&](const Place &place) {
+             return place.isWithinRoot() &&
+                    (place.root == Place::Root::Temporary ||
+                     (place.variable &&
+                      (sharing.changed.of(*place.variable).isDeclared ||
+                       (place.variable->getType()->isPointerType() &&
+                        isLocalTo(*place.variable, *access.frame->function)))));
+           });
+  });
+  return found == accesses.end() ? nullptr : &*found;
 }
 
 void Body::noteObstacle(Reason reason, const Stmt &where) {
@@ -147,7 +178,7 @@ void Body::scanStatement(const Stmt *stmt, const Frame &frame) {
 /// hopeless one.
 void Body::noteAtomicUse(const Stmt &stmt, const Frame &frame) {
   forEachDescendant(stmt, [&](const Stmt &inner) {
-    const std::optional<Update> update = matchAtomicCall(inner);
+    const std::optional<Update> update = matchAtomicCall(inner, unit.ast);
     if (update && dependence.of(*update->element, frame).isIrregular()) {
       hasIrregularUpdate = true;
       noteObstacle(Reason::ObservedUpdate, inner);
@@ -187,13 +218,14 @@ void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
       ++i;
       continue;
     }
-    const Expr *lock = lockArgument(*statements[i], "set");
+    const Expr *lock = lockArgument(*statements[i], Behaviour::SetsLock);
     const ArrayRef<const Stmt *> held =
-        !lock ? ArrayRef<const Stmt *>()
-              : statements.drop_front(i + 1).take_until([&](const Stmt *stmt) {
-                  const Expr *unlock = lockArgument(*stmt, "unset");
-                  return unlock && isSameExpression(*lock, *unlock, unit.ast);
-                });
+        !lock
+            ? ArrayRef<const Stmt *>()
+            : statements.drop_front(i + 1).take_until([&](const Stmt *stmt) {
+                const Expr *unlock = lockArgument(*stmt, Behaviour::UnsetsLock);
+                return unlock && isSameExpression(*lock, *unlock, unit.ast);
+              });
     const size_t release = i + 1 + held.size();
     if (!lock || release == statements.size()) {
       scanStatement(statements[i], frame);
@@ -201,7 +233,7 @@ void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
     }
     scan(*lock, frame);
     scanLocked(*statements[i], held, frame);
-    scan(*lockArgument(*statements[release], "unset"), frame);
+    scan(*lockArgument(*statements[release], Behaviour::UnsetsLock), frame);
     lockCalls.push_back({statements[i], &frame});
     lockCalls.push_back({statements[release], &frame});
     i = release;
@@ -216,9 +248,10 @@ bool Body::scanAtomicRef(const Stmt &first, const Stmt &second,
                               ? dyn_cast<VarDecl>(declaration->getSingleDecl())
                               : nullptr;
   if (!reference || !reference->hasInit() ||
-      !reference->getType()->isRecordType() || matchAtomicCall(second))
+      !reference->getType()->isRecordType() ||
+      matchAtomicCall(second, unit.ast))
     return false;
-  std::optional<Update> update = matchAtomicCall(second, reference);
+  std::optional<Update> update = matchAtomicCall(second, unit.ast, reference);
   const VariableUses &uses =
       effects.variables.of(*frame.function).of(*reference);
   if (!update ||
@@ -250,7 +283,10 @@ void Body::scanLocked(const Stmt &opener, ArrayRef<const Stmt *> statements,
       hasIrregularUpdate |=
           access.object &&
           dependence.of(*access.object, *access.frame).isIrregular();
-      noteObstacle(Reason::UnsupportedUpdate, *access.site);
+      noteObstacle(access.isWhole && updates.size() == firstUpdate
+                       ? Reason::UnsupportedUpdate
+                       : Reason::LockGuardsMore,
+                   *access.site);
     }
   }
 }
@@ -282,7 +318,7 @@ void Body::scanAtomic(const OMPAtomicDirective &atomic, const Frame &frame) {
 }
 
 bool Body::scanUpdate(const Stmt &stmt, const Frame &frame) {
-  if (const std::optional<Update> update = matchAtomicCall(stmt)) {
+  if (const std::optional<Update> update = matchAtomicCall(stmt, unit.ast)) {
     addUpdate(*update, Guard::Atomic, frame);
     return true;
   }
@@ -334,7 +370,8 @@ bool Body::canEnter(const Stmt &stmt, const Frame &frame) const {
   if (!call || !call->callee || call->isVirtual ||
       !call->callee->hasBody(helper) || !helper->getIdentifier() ||
       isLibrary(*helper) || helper->isVariadic() || helper->isConstexpr() ||
-      helper->isWeak() || helper->isMultiVersion() ||
+      mayBeReplaced(*helper) || !hasOnlyPlainAttributes(*helper) ||
+      helper->hasCXXExplicitFunctionObjectParameter() ||
       helper->getTemplateSpecializationKind() == TSK_ExplicitSpecialization ||
       frames.size() > mostHelperCalls)
     return false;

@@ -2,7 +2,7 @@
 #ifndef IE_LEGALITY_BODY_H
 #define IE_LEGALITY_BODY_H
 
-#include "effects/Scan.h"
+#include "analysis/Scan.h"
 #include "legality/Directive.h"
 #include "loops/Dependence.h"
 #include <deque>
@@ -66,7 +66,13 @@ public:
   std::optional<Refusal> obstacle;
   DependenceFinder dependence;
 
+  const clang::Stmt &codeOf(const Frame &frame) const {
+    return frame.caller ? *frame.function->getBody() : loopBody;
+  }
   bool isPrivate(const Places &places) const;
+  /// A store by which the address of an iteration's own memory could reach a
+  /// pointer that seems shared. Null if there is none.
+  const Access *findPointerStore() const;
   /// True if the executor could call a copy of what this statement calls.
   bool canEnter(const clang::Stmt &call, const Frame &frame) const;
 
@@ -89,6 +95,7 @@ private:
   void noteGather(const clang::Stmt &stmt, const Frame &frame);
   void noteObstacle(Reason reason, const clang::Stmt &where);
 
+  const clang::Stmt &loopBody;
   const Unit &unit;
   const Sharing &sharing;
   const std::set<const clang::Stmt *> &entered;

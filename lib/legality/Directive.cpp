@@ -1,7 +1,8 @@
 #include "legality/Directive.h"
-#include "effects/Scan.h"
+#include "analysis/Scan.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
+#include "legality/Meeting.h"
 #include "legality/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
@@ -13,14 +14,16 @@ using namespace clang;
 namespace ie {
 namespace {
 
-const VarDecl *variableOfItem(const Stmt *item) {
-  const Expr *expr = cast<Expr>(item)->IgnoreParenImpCasts();
-  if (const auto *section = dyn_cast<ArraySectionExpr>(expr))
-    expr = section->getBase()->IgnoreParenImpCasts();
-  return variableNamedBy(expr);
-}
-
-std::optional<Operator> operatorOf(const OMPReductionClause &clause) {
+/// None unless OpenMP itself defines the reduction of this item, and partial
+/// results other than the original's add up to the same.
+std::optional<Operator> operatorOf(const OMPReductionClause &clause,
+                                   const VarDecl &variable) {
+  QualType element = variable.getType().getNonReferenceType();
+  element = variable.getASTContext().getBaseElementType(
+      element->isPointerType() ? element->getPointeeType() : element);
+  // No program may declare its own for an arithmetic type.
+  if (!element->isBuiltinType() && !element->isAnyComplexType())
+    return std::nullopt;
   const std::string name = clause.getNameInfo().getAsString();
   for (const auto &[spelling, op] : {std::pair("operator+", Operator::Add),
                                      {"operator-", Operator::Add},
@@ -30,29 +33,9 @@ std::optional<Operator> operatorOf(const OMPReductionClause &clause) {
                                      {"operator^", Operator::Xor},
                                      {"min", Operator::Min},
                                      {"max", Operator::Max}})
-    if (name == spelling)
+    if (name == spelling && (op != Operator::Mul || element->isIntegerType()))
       return op;
   return std::nullopt;
-}
-
-template <class Visit>
-void forEachPrivatised(const OMPExecutableDirective &directive, Visit visit) {
-  for (const OMPClause *clause : directive.clauses())
-    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
-            OMPLinearClause, OMPReductionClause>(clause))
-      for (const Stmt *item : clause->children())
-        if (const VarDecl *variable = variableOfItem(item))
-          visit(*clause, *cast<Expr>(item), *variable);
-}
-
-bool endsRegion(const LoopInstance &loop) {
-  if (loop.enclosing.empty() ||
-      !isa<OMPParallelDirective>(loop.enclosing.back()))
-    return false;
-  const Stmt *last = loop.enclosing.back()->getRawStmt();
-  while (const auto *block = dyn_cast_or_null<CompoundStmt>(last))
-    last = block->body_back();
-  return last == loop.directive;
 }
 
 /// Splits tokens at the commas, or before the words, outside all brackets.
@@ -105,7 +88,8 @@ public:
                                      unit.tokens[tokens.last].getLocation()));
     }
     readBounds();
-    chooseShape(scatters);
+    if (auto refusal = chooseShape(scatters))
+      return refusal;
     if (pragma.shape == Shape::Combined)
       findOuterConstants();
     // A solo loop keeps its pragma, and a copy drops `simd`, which would also
@@ -163,6 +147,8 @@ private:
     }
     if (is({"if"}) && first == "simd")
       return true;
+    if (is({"if"}) && !readCondition(inside))
+      return false;
     if (is({"lastprivate"}) && first == "conditional")
       return false;
     if (is({"ordered"}) && scatters)
@@ -172,6 +158,16 @@ private:
     pragma.clauses.push_back(clause);
     return is({"if", "num_threads", "proc_bind", "copyin", "private",
                "firstprivate", "lastprivate", "linear", "collapse", "ordered"});
+  }
+
+  bool readCondition(TokenRange inside) {
+    const bool hasModifier = unit.tokens[inside.first + 1].is(tok::colon);
+    pragma.condition = {inside.first + (hasModifier ? 2 : 0), inside.last};
+    return llvm::all_of(directive.getClausesOfKind<OMPIfClause>(),
+                        [&](const OMPIfClause *clause) {
+                          return isPure(*written(clause->getCondition()),
+                                        {loop.function, {}}, effects);
+                        });
   }
 
   bool readSchedule(const Clause &clause, TokenRange inside) {
@@ -232,12 +228,16 @@ private:
     const auto counting = header ? asCountingLoop(*header) : std::nullopt;
     if (!counting || directive.getLoopsNumber() > 1 ||
         unit.ast.getTypeSize(counting->counter->getType()) < 32 ||
+        unit.ast.getTypeSize(counting->counter->getType()) > 64 ||
+        !counting->counter->getType()->isBuiltinType() ||
         !counting->bound->getType()->isIntegerType())
       return;
     const auto first = pureTokens(counting->first),
                bound = pureTokens(counting->bound);
     if (first && bound && !spansDirective(unit, {first->first, bound->last}))
-      pragma.bounds = {*first, *bound, counting->includesBound};
+      pragma.bounds = {
+          *first, *bound, counting->includesBound,
+          counting->counter->getType().getCanonicalType().getAsString()};
   }
 
   void findOuterConstants() {
@@ -254,20 +254,56 @@ private:
     });
   }
 
-  void chooseShape(bool scatters) {
+  std::optional<Refusal> chooseShape(bool scatters) {
     const auto has = [&](StringRef name) {
       return llvm::any_of(pragma.clauses, [&](const Clause &clause) {
         return clause.name == name;
       });
     };
     pragma.holdsBarrier = has("linear") || has("lastprivate");
+    if (isOpenMPParallelDirective(directive.getDirectiveKind()))
+      return checkSplit();
+    if (const Stmt *cancel = findCancellation(loop))
+      return refusalAt(unit, Reason::Synchronises, *cancel);
+    const Stmt *wait = scatters ? findWaitBefore(loop, effects) : nullptr;
     // A reduction may wait for the team, while a thread waits for its turn.
-    const bool mayMeet =
-        (!pragma.hasNowait || endsRegion(loop)) && pragma.reductions.empty();
-    pragma.shape = isOpenMPParallelDirective(directive.getDirectiveKind())
-                       ? Shape::Combined
-                   : scatters && mayMeet ? Shape::Team
-                                         : Shape::Solo;
+    const bool mayMeet = !wait && (!pragma.hasNowait || endsRegion(loop)) &&
+                         pragma.reductions.empty();
+    pragma.shape = scatters && mayMeet ? Shape::Team : Shape::Solo;
+    if (!wait)
+      return std::nullopt;
+
+    // A thread that waits for the updates must get them before any barrier.
+    pragma.flushesFirst = !pragma.hasNowait;
+    const SourceLocation start = directive.getBeginLoc();
+    const bool isLine =
+        start.isFileID() && *unit.sources().getCharacterData(start) == '#';
+    if (!pragma.reductions.empty() || pragma.holdsBarrier || has("ordered") ||
+        (pragma.flushesFirst && !isLine))
+      return refusalAt(unit, Reason::NeedsBarrier, *wait);
+    return std::nullopt;
+  }
+
+  /// Compilers differ on which side of a combined construct's region its header
+  /// is evaluated.
+  std::optional<Refusal> checkSplit() const {
+    const Frame frame = {loop.function, {}};
+    Scan header(effects);
+    OMPLoopBasedDirective::doForAllLoops(
+        directive.getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
+        directive.getLoopsNumber(), [&](unsigned, const Stmt *level) {
+          if (const auto *plain = dyn_cast<ForStmt>(level))
+            for (const Stmt *part : std::initializer_list<const Stmt *>{
+                     plain->getInit(), plain->getCond(), plain->getInc()})
+              header.scan(*part, frame);
+          return false;
+        });
+    const auto *schedule = directive.getSingleClause<OMPScheduleClause>();
+    if (schedule && schedule->getChunkSize())
+      header.scan(*written(schedule->getChunkSize()), frame);
+    if (header.usesThreadIdentity)
+      return refusalAt(unit, Reason::NotCopyable, *header.usesThreadIdentity);
+    return std::nullopt;
   }
 
   const LoopInstance &loop;
@@ -286,6 +322,18 @@ Sharing::Sharing(const LoopInstance &loop)
     : changed(*loop.directive), function(*loop.function),
       isCombined(
           isOpenMPParallelDirective(loop.directive->getDirectiveKind())) {
+  forEachDescendant(*loop.directive, [&](const Stmt &stmt) {
+    if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
+      for (const Decl *decl : declaration->decls()) {
+        const auto *variable = dyn_cast<VarDecl>(decl);
+        if (variable && !variable->hasExternalStorage())
+          innerNames.insert(variable->getIdentifier());
+        else
+          hidesAnyName |= !isa<StaticAssertDecl, TypedefNameDecl>(decl);
+        if (const auto *alias = dyn_cast<TypedefNameDecl>(decl))
+          innerNames.insert(alias->getIdentifier());
+      }
+  });
   for (const Expr *counter : loop.directive->counters())
     if (const VarDecl *variable = variableNamedBy(counter))
       counters.push_back(variable);
@@ -295,8 +343,9 @@ Sharing::Sharing(const LoopInstance &loop)
     const auto *reduction = dyn_cast<OMPReductionClause>(&clause);
     const bool isSection = isa<ArraySectionExpr>(item.IgnoreParenImpCasts());
     const std::optional<Operator> op =
-        reduction ? operatorOf(*reduction) : std::nullopt;
-    if (op && (isSection || variable.getType()->isArrayType()))
+        reduction ? operatorOf(*reduction, variable) : std::nullopt;
+    if (op && (isSection || (variable.getType()->isArrayType() &&
+                             variableNamedBy(item.IgnoreParenImpCasts()))))
       reducedArrays[&variable] = *op;
     else
       privateHere.insert(&variable);
@@ -332,6 +381,18 @@ bool Sharing::isSetBefore(const VarDecl &variable) const {
          (!privateHere.count(&variable) || copiedIn.count(&variable));
 }
 
+bool Sharing::meansTheSameBefore(const Unit &unit, TokenRange tokens) const {
+  for (size_t at = tokens.first; at <= tokens.last; ++at) {
+    const bool isMember =
+        at > tokens.first &&
+        unit.tokens[at - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon);
+    if (unit.tokens[at].is(tok::identifier) && !isMember &&
+        (hidesAnyName || innerNames.count(unit.tokens[at].getIdentifierInfo())))
+      return false;
+  }
+  return true;
+}
+
 std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
   const auto *test = dyn_cast_or_null<BinaryOperator>(
       loop.getCond() ? &bare(*loop.getCond()) : nullptr);
@@ -346,6 +407,11 @@ std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
   const auto *step = dyn_cast<UnaryOperator>(loop.getInc());
   const auto *declaration = dyn_cast<DeclStmt>(loop.getInit());
   const auto *assignment = dyn_cast<BinaryOperator>(loop.getInit());
+  // An unsigned counter may reach its bound by wrapping around.
+  if (test->getOpcode() == BO_NE &&
+      !counter->getType()->isSignedIntegerType() &&
+      counter->getASTContext().getTypeSize(counter->getType()) < 64)
+    return std::nullopt;
   if (start.values.size() != 1 || !step || !step->isIncrementOp() ||
       variableNamedBy(step->getSubExpr()) != counter ||
       !((declaration && declaration->isSingleDecl() &&

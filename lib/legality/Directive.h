@@ -2,7 +2,7 @@
 #ifndef IE_LEGALITY_DIRECTIVE_H
 #define IE_LEGALITY_DIRECTIVE_H
 
-#include "effects/EffectAnalysis.h"
+#include "analysis/EffectAnalysis.h"
 #include "legality/Recipe.h"
 #include "legality/Refusal.h"
 #include "loops/Loop.h"
@@ -23,6 +23,10 @@ public:
   /// It has the same value before the loop as in it.
   bool isSetBefore(const clang::VarDecl &variable) const;
 
+  /// False if something that the loop declares may be, or hide, one of the
+  /// names.
+  bool meansTheSameBefore(const Unit &unit, TokenRange tokens) const;
+
   const Variables changed;
   llvm::SmallVector<const clang::VarDecl *> counters;
   /// Arrays in a reduction clause with a built-in operator.
@@ -31,7 +35,8 @@ public:
 private:
   const clang::FunctionDecl &function;
   std::optional<Variables> region; ///< Of the enclosing `parallel`.
-  bool isCombined;
+  bool isCombined, hidesAnyName = false;
+  std::set<const clang::IdentifierInfo *> innerNames;
   std::set<const clang::VarDecl *> privateHere, privateAround, copiedIn;
 };
 

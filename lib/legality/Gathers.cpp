@@ -1,7 +1,6 @@
 // RecipeWriter: gathers. Prefetching is always legal; reading from a
 // copy needs a loop whose every write to the source can be watched.
 
-#include "effects/Library.h"
 #include "frontend/Unit.h"
 #include "legality/Anchors.h"
 #include "legality/RecipeWriter.h"
@@ -27,7 +26,7 @@ bool RecipeWriter::watchWrites(const Access &source, unsigned number,
         aliasing.identityOf(access) == aliasing.identityOf(source))
       return false;
     // A watch speaks once, before the access, so it cannot cover a whole call.
-    if (!watch || access.object != access.site) {
+    if (!watch || !access.isWhole) {
       if (!isTrusted)
         return false;
       continue;
@@ -82,19 +81,12 @@ std::optional<Refusal> RecipeWriter::addGathers(bool isFirst, bool scatters) {
   const bool isQuiet = !scatters && !body.synchronises &&
                        body.updates.empty() && body.pragmas.empty() &&
                        body.lockCalls.empty() && body.frames.size() == 1 &&
+                       !body.findPointerStore() &&
                        (!body.callsUnknown || isTrusted);
 
   std::set<size_t> present;
   for (const Expr *load : body.gathers) {
-    Access access = {&frame,
-                     load,
-                     load,
-                     false,
-                     "",
-                     Locator(effects.variables).placesOf(*load, frame),
-                     false,
-                     aliasClassOf(load->getType(), unit.ast),
-                     fieldOf(*load)};
+    const Access access = accessTo(*load, false, false, frame, effects);
     const std::optional<WatchEdit> text = watchOf(access);
     if (!text || text->form != WatchEdit::Form::Object ||
         (!scatters && body.guardedGathers.count(load)))

@@ -35,6 +35,8 @@ std::optional<Refusal> RecipeWriter::addHelper(const Frame &frame) {
   if (auto refusal = checkCopyable(unit, *frame.function->getBody(), code))
     return refusal;
 
+  if (const auto last = unit.tokens.indexOf(call.getRParenLoc()))
+    coverage.edited.insert({scopes.at(frame.caller), *last});
   size_t callName = callee->first;
   while (callName < callee->last && unit.tokens[callName + 1].isNot(tok::less))
     ++callName;
@@ -63,7 +65,8 @@ RecipeWriter::dropPragmas(ArrayRef<Body::Located> pragmas) {
   for (const Body::Located &pragma : pragmas) {
     std::optional<TokenRange> tokens =
         tokensIn(*pragma.frame, pragma.stmt->getBeginLoc());
-    if (!tokens)
+    // An attribute, `[[omp::directive(...)]]`, has no such tokens.
+    if (!tokens || unit.tokens[tokens->first].isNot(tok::annot_pragma_openmp))
       return refusalAt(unit, Reason::NotEditable, *pragma.stmt);
     while (unit.tokens[tokens->last].isNot(tok::annot_pragma_openmp_end))
       ++tokens->last;

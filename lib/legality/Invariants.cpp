@@ -1,5 +1,6 @@
 #include "legality/Invariants.h"
-#include "effects/Library.h"
+#include "analysis/Library.h"
+#include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/Anchors.h"
@@ -17,7 +18,8 @@ bool writesOnlyNumbers(const Body &body) {
   return !body.callsUnknown && !body.synchronises &&
          llvm::all_of(body.accesses, [&](const Access &access) {
            return !access.writes || body.isPrivate(access.places) ||
-                  (access.object == access.site && !access.type.empty() &&
+                  access.type == outputClass ||
+                  (access.isWhole && !access.type.empty() &&
                    access.object->getType()->isArithmeticType());
          });
 }
@@ -29,8 +31,7 @@ const Expr *subscriptedVector(const Stmt &stmt) {
                            ? &spelled(*call->getArg(0))
                            : nullptr;
   return object && isContiguous(object->getType()) &&
-                 object->getType()->getAsCXXRecordDecl()->getName() ==
-                     "vector" &&
+                 isLibraryClass(object->getType(), "std::vector") &&
                  spelled(*call->getArg(1)).getType()->isIntegerType()
              ? object
              : nullptr;
@@ -40,51 +41,38 @@ const Expr *subscriptedVector(const Stmt &stmt) {
 
 std::optional<Extent> findExtent(const Expr &lvalue, const Sharing &sharing,
                                  const Unit &unit) {
-  const Expr *whole = &spelled(lvalue);
-  for (const Expr *outer = whole; outer;) {
-    whole = outer;
-    const auto *member = dyn_cast<MemberExpr>(whole);
-    const auto *subscript = dyn_cast<ArraySubscriptExpr>(whole);
-    const auto *field = member && !member->isArrow()
-                            ? dyn_cast<FieldDecl>(member->getMemberDecl())
-                            : nullptr;
-    outer =
-        field && !field->getType()->isReferenceType()
-            ? &spelled(*member->getBase())
-        : subscript && spelled(*subscript->getBase()).getType()->isArrayType()
-            ? &spelled(*subscript->getBase())
-            : nullptr;
-  }
-  const Expr *vector = subscriptedVector(*whole);
-  const VarDecl *array = variableNamedBy(whole);
+  const Expr &whole = wholeObjectOf(lvalue);
   const auto extent = [&](const Expr &expr, Extent::Form form) {
-    const auto tokens = tokensOf(unit, expr.getSourceRange());
+    const auto tokens = nameBeforeLoop(expr, sharing, unit);
     return tokens ? std::optional(Extent{*tokens, form}) : std::nullopt;
   };
-  if (vector)
+  if (const Expr *vector = subscriptedVector(whole))
     return extent(*vector, Extent::Form::Vector);
-  if (array && array->getType()->isConstantArrayType() &&
-      sharing.isSetBefore(*array) && !sharing.isPrivate(*array))
-    return extent(*whole, Extent::Form::Array);
-  const auto *element = dyn_cast<ArraySubscriptExpr>(whole);
-  if (element &&
+  const Step step = stepOf(whole);
+  if (step.variable && step.variable->getType()->isConstantArrayType() &&
+      !sharing.isPrivate(*step.variable))
+    return extent(whole, Extent::Form::Array);
+  if (step.kind == Step::Kind::Subscript &&
       llvm::is_contained(sharing.counters,
-                         variableNamedBy(&spelled(*element->getIdx()))) &&
-      isNameBeforeLoop(spelled(*element->getBase()), sharing))
-    return extent(spelled(*element->getBase()), Extent::Form::Counted);
+                         variableNamedBy(&spelled(*step.other))))
+    return extent(spelled(*step.base), Extent::Form::Counted);
   return std::nullopt;
 }
 
 Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
                           const Body &body, EffectAnalysis &effects) {
   Invariants invariants;
-  const bool keepsPointers = writesOnlyNumbers(body);
+  const bool keepsPointers =
+      effects.unit.hasStrictAliasing && writesOnlyNumbers(body);
   const auto add = [&](const Expr &expr, Anchor::Form form) {
-    const auto tokens = tokensOf(effects.unit, expr.getSourceRange());
-    if (keepsPointers && tokens && isNameBeforeLoop(expr, sharing) &&
-        !expr.getType().isVolatileQualified() &&
-        !body.isPrivate(
-            Locator(effects.variables).placesOf(expr, body.frames.front())))
+    const auto tokens = nameBeforeLoop(expr, sharing, effects.unit);
+    if (keepsPointers && tokens && !expr.getType().isVolatileQualified() &&
+        !isInUnion(expr) &&
+        llvm::none_of(
+            Locator(effects.variables).placesOf(expr, body.frames.front()),
+            [&](const Place &place) {
+              return place.variable && sharing.isPrivate(*place.variable);
+            }))
       invariants.arrays.emplace(tokens->first, Anchor{*tokens, form});
   };
   forEachDescendant(*loop.directive->getBody(), [&](const Stmt &stmt) {

@@ -35,16 +35,19 @@ struct Pragma {
 
   enum class Schedule { Default, Static, Dynamic, Guided, Other };
   Schedule schedule = Schedule::Default;
-  std::optional<TokenRange> scheduleClause, chunk, threads;
+  std::optional<TokenRange> scheduleClause, chunk, threads, condition;
   struct Bounds {
     TokenRange first, bound;
     bool includesBound;
+    std::string type; ///< The counter's, to which the loop converts both.
   };
   std::optional<Bounds> bounds; ///< Of a loop that counts up by one.
   /// Constants of an enclosing function, in the header of a lambda's loop.
   /// Clang would want them captured once the construct is split.
   std::vector<size_t> outerConstants;
   bool hasNowait = false;
+  /// A solo loop's own barrier must move to after the threads' flushes.
+  bool flushesFirst = false;
   /// No clause ties a value to a thread or to the order of iterations.
   bool isStateless = true;
   /// The construct may hold a barrier, to copy a variable in or out.
@@ -109,7 +112,8 @@ struct Extent {
 struct WatchEdit {
   enum class Form {
     Object,
-    Pointer,      ///< To the object.
+    Part,         ///< An object of which only some may be used.
+    Pointer,      ///< To such an object.
     Container,    ///< All of its elements.
     Call,         ///< Of a function that uses the object `name`.
     RangeElement, ///< The declaration in a range `for`, whose body is `body`.
@@ -177,6 +181,8 @@ struct Recipe {
   Invariants invariants;
 
   bool isReplayable = true;
+  bool isFenced = false,
+       seesOriginal = false; ///< As the traits in <ie/loop.h>.
   /// Set if a read under a lock may be of a target: the refusal that is due if
   /// some section then lacks a Preview.
   std::optional<Refusal> lockedRead;

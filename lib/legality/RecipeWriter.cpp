@@ -2,8 +2,9 @@
 // Previews.cpp, Rows.cpp and Gathers.cpp have the rest of the class.
 
 #include "legality/RecipeWriter.h"
-#include "effects/Library.h"
+#include "analysis/Types.h"
 #include "frontend/Unit.h"
+#include "frontend/Walk.h"
 #include "legality/Anchors.h"
 #include "legality/Text.h"
 
@@ -36,6 +37,33 @@ std::optional<TokenRange> RecipeWriter::tokensIn(const Frame &frame,
              : std::nullopt;
 }
 
+/// An address that was lost on the way may be that of any variable whose
+/// address the iteration takes.
+bool RecipeWriter::mayBeIterationsOwn(const Access &target) const {
+  if (llvm::none_of(target.places, [](const Place &place) {
+        return place.root == Place::Root::Unknown;
+      }))
+    return false;
+  bool found = false;
+  for (const Frame &frame : body.frames)
+    forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
+      const auto *expr = dyn_cast<Expr>(&stmt);
+      const Step step = expr ? stepOf(*expr) : Step();
+      const bool isLent =
+          step.variable && step.variable->hasLocalStorage() &&
+          (frame.caller || sharing.changed.of(*step.variable).isDeclared) &&
+          !step.variable->getType()->isReferenceType() &&
+          !step.variable->getType()->isPointerType() &&
+          effects.variables.of(*frame.function).of(*step.variable).escapes();
+      const std::string type =
+          isLent ? elementClassOf(step.variable->getType(), unit.ast) : "";
+      found |= step.kind == Step::Kind::Allocation ||
+               (isLent &&
+                (type.empty() || target.type.empty() || type == target.type));
+    });
+  return found;
+}
+
 std::optional<Refusal>
 RecipeWriter::checkTarget(const Body::GuardedUpdate &guarded,
                           const Access &access) const {
@@ -49,9 +77,19 @@ RecipeWriter::checkTarget(const Body::GuardedUpdate &guarded,
                 sharing.changed.of(*place.variable).isDeclared);
       }))
     return refusalAt(unit, Reason::PrivateTarget, *update.element);
-  if (!update.isPointer && isPacked(*update.element))
+  const bool isBehindPointer =
+      llvm::any_of(guarded.places, [](const Place &place) {
+        return place.reach == Place::Reach::Beyond ||
+               place.root == Place::Root::Unknown;
+      });
+  if (const Access *store = isBehindPointer ? body.findPointerStore() : nullptr)
+    return refusalAt(unit, Reason::ShortLivedTarget, *store->site);
+  if (mayBeIterationsOwn(access))
+    return refusalAt(unit, Reason::PrivateTarget, *update.element);
+  if (llvm::any_of(guarded.places,
+                   [](const Place &place) { return place.isMisaligned; }))
     return refusalAt(unit, Reason::UnsupportedUpdate, *update.element);
-  if (guarded.guard != Body::Guard::Atomic &&
+  if ((guarded.guard != Body::Guard::Atomic || update.isFence) &&
       recipe.pragma.shape == Shape::Solo)
     return refusalAt(unit, Reason::NeedsBarrier, *update.statement);
   if (guarded.guard == Body::Guard::Reduction) {
@@ -65,8 +103,10 @@ RecipeWriter::checkTarget(const Body::GuardedUpdate &guarded,
   for (const Target &other : targets) {
     const QualType type = other.type;
     const bool commutes =
-        other.family == family && access.type == other.access.type &&
-        (!access.type.empty() ||
+        other.family == family &&
+        aliasClassOf(type, unit.ast) == aliasClassOf(update.type(), unit.ast) &&
+        type->isIntegerType() == update.type()->isIntegerType() &&
+        (isComplex(type) || isComplex(update.type()) ||
          unit.ast.getTypeSize(type) == unit.ast.getTypeSize(update.type())) &&
         (family < Operator::Min ||
          type->isSignedIntegerType() == update.type()->isSignedIntegerType());
@@ -80,15 +120,8 @@ std::optional<Refusal>
 RecipeWriter::addUpdate(const Body::GuardedUpdate &guarded) {
   const Update &update = guarded.update;
   const Frame &frame = *guarded.frame;
-  const Access access = {&frame,
-                         update.element,
-                         update.element,
-                         update.isPointer,
-                         "",
-                         guarded.places,
-                         true,
-                         aliasClassOf(update.type(), unit.ast),
-                         update.isPointer ? "" : fieldOf(*update.element)};
+  const Access access =
+      accessTo(*update.element, update.isPointer, true, frame, effects);
   if (auto refusal = checkTarget(guarded, access))
     return refusal;
 
@@ -155,7 +188,10 @@ RecipeWriter::addUpdate(const Body::GuardedUpdate &guarded) {
                aliasAlike(*other.access.object, *update.element, unit.ast) &&
                other.access.frame == &frame;
       }))
-    targets.push_back({access, update.type(), family, edit.target});
+    targets.push_back({access, update.type(), family, edit.target,
+                       guarded.guard == Body::Guard::Reduction});
+  recipe.isFenced |= update.isFence;
+  coverage.edited.insert({scopes.at(&frame), statement->first});
   recipe.isReplayable &= arithmeticOf(update, unit.ast) == Arithmetic::Exact;
 
   const auto [known, isNew] =
@@ -178,6 +214,15 @@ std::optional<Refusal> RecipeWriter::addScatter() {
   if (auto refusal = watchAccesses())
     return refusal;
   findNeighbours();
+  recipe.isFenced |= !body.sections.empty();
+  for (const Frame &frame : body.frames)
+    forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
+      const auto *call = dyn_cast<CallExpr>(&stmt);
+      for (const SourceLocation at :
+           {stmt.getBeginLoc(), call ? call->getRParenLoc() : SourceLocation()})
+        if (const auto token = unit.tokens.indexOf(at))
+          coverage.present.insert({scopes.at(&frame), *token});
+    });
 
   for (const Body::Section &section : body.sections)
     recipe.lacksPreview |= !addPreview(section);

@@ -7,6 +7,12 @@
 
 namespace ie {
 
+/// What one instance has of a loop's text, by scope and token. An update goes
+/// by its first token, and a call by its last.
+struct Coverage {
+  std::set<std::pair<size_t, size_t>> present, edited;
+};
+
 class RecipeWriter {
 public:
   RecipeWriter(const Body &body, const Sharing &sharing,
@@ -24,6 +30,7 @@ public:
   /// After a refusal: calls whose accesses could be checked in a copy of the
   /// callee.
   std::set<const clang::Stmt *> callsToEnter;
+  Coverage coverage;
 
 private:
   struct Target {
@@ -31,6 +38,7 @@ private:
     clang::QualType type;
     Operator family;
     unsigned number;
+    bool isReduced;
   };
 
   std::optional<Refusal> addScopes();
@@ -38,6 +46,7 @@ private:
   std::optional<Refusal> addUpdate(const Body::GuardedUpdate &guarded);
   std::optional<Refusal> checkTarget(const Body::GuardedUpdate &guarded,
                                      const Access &access) const;
+  bool mayBeIterationsOwn(const Access &target) const;
   std::optional<Refusal> dropPragmas(llvm::ArrayRef<Body::Located> pragmas);
   std::optional<Refusal> watchAccesses();
   std::optional<UpdateEdit::Row>

@@ -1,5 +1,5 @@
 #include "legality/Text.h"
-#include "effects/Library.h"
+#include "analysis/Library.h"
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -188,10 +188,35 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const Stmt &code,
   return std::nullopt;
 }
 
+std::optional<Refusal> checkOpenMPWords(const Unit &unit, SourceLocation at) {
+  for (StringRef word :
+       {"omp", "parallel", "barrier", "nowait", "monotonic", "dynamic",
+        "guided", "schedule(", "firstprivate(", "reduction("}) {
+    const bool takesArguments = word.consume_back("(");
+    const MacroInfo *macro =
+        unit.preprocessor
+            .getMacroDefinitionAtLoc(unit.preprocessor.getIdentifierInfo(word),
+                                     at)
+            .getMacroInfo();
+    if (macro && (takesArguments || macro->isObjectLike()))
+      return Refusal{
+          Reason::NotCopyable, "#define " + word.str(),
+          refusalAt(unit, Reason::NotCopyable, SourceRange(at)).position};
+  }
+  return std::nullopt;
+}
+
 std::optional<Refusal>
 checkSameForCompiler(const Unit &unit, const Stmt &loop,
+                     const FunctionDecl &function,
                      const std::set<const FunctionDecl *> &callees) {
-  std::optional<SourceLocation> at;
+  std::optional<SourceLocation> at = unit.conditionals.differenceIn(
+      unit.sources().getExpansionRange(function.getSourceRange()).getAsRange());
+  const auto checkName = [&](const NamedDecl *decl) {
+    if (decl && !at && !isLibrary(*decl) && !decl->getParentFunctionOrMethod())
+      at = unit.conditionals.differenceNaming(
+          decl->getIdentifier() ? decl->getName() : "operator");
+  };
   const auto check = [&](SourceRange range) {
     at = at ? at : findCompilerDependence(unit, range);
   };
@@ -204,6 +229,9 @@ checkSameForCompiler(const Unit &unit, const Stmt &loop,
       const ValueDecl *decl = name     ? name->getDecl()
                               : member ? member->getMemberDecl()
                                        : nullptr;
+      checkName(decl);
+      if (decl)
+        checkName(dyn_cast<RecordDecl>(decl->getDeclContext()));
       if (decl && !isLibrary(*decl) &&
           unit.conditionals.dependsOnCompiler(
               unit.sources().getExpansionLoc(decl->getLocation())))

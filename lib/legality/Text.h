@@ -34,9 +34,14 @@ bool spansDirective(const Unit &unit, TokenRange tokens);
 std::optional<Refusal> checkCopyable(const Unit &unit, const clang::Stmt &code,
                                      TokenRange tokens);
 
+/// Why the words of the pragmas that an executor adds would not be OpenMP's.
+std::optional<Refusal> checkOpenMPWords(const Unit &unit,
+                                        clang::SourceLocation at);
+
 /// Why the user's compiler may see other code than was analysed.
 std::optional<Refusal>
 checkSameForCompiler(const Unit &unit, const clang::Stmt &loop,
+                     const clang::FunctionDecl &function,
                      const std::set<const clang::FunctionDecl *> &callees);
 
 } // namespace ie

@@ -1,4 +1,5 @@
 #include "legality/Verdict.h"
+#include "analysis/Constructs.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/Invariants.h"
@@ -57,7 +58,7 @@ std::optional<Refusal> checkPlace(const Unit &unit, const LoopInstance &loop) {
   if (!editableRange(unit, directive) || isInlineDefinition ||
       loop.function->isConstexpr())
     return refusalAt(unit, Reason::NotEditable, directive);
-  return std::nullopt;
+  return checkOpenMPWords(unit, directive.getBeginLoc());
 }
 
 /// The arrays that leave their reduction clause. Each must be only updated.
@@ -104,18 +105,18 @@ std::optional<Refusal> checkScatter(const Unit &unit, const Body &body,
   return std::nullopt;
 }
 
-std::set<const FunctionDecl *> allCallees(const Body &body,
-                                          EffectAnalysis &effects) {
-  std::set<const FunctionDecl *> all = body.callees;
-  std::vector<const FunctionDecl *> pending(all.begin(), all.end());
-  while (!pending.empty()) {
-    const FunctionDecl &function = *pending.back();
-    pending.pop_back();
-    for (const FunctionDecl *callee : effects.calleesOf(function))
-      if (all.insert(callee).second)
-        pending.push_back(callee);
-  }
-  return all;
+/// The copies serve every instance, so each that has a piece of text must want
+/// the same edit in it.
+std::optional<Refusal> checkCoverage(const Unit &unit,
+                                     ArrayRef<Coverage> instances) {
+  for (const Coverage &editor : instances)
+    for (const auto &place : editor.edited)
+      for (const Coverage &other : instances)
+        if (other.present.count(place) && !other.edited.count(place))
+          return refusalAt(
+              unit, Reason::InstancesDiffer,
+              SourceRange(unit.tokens[place.second].getLocation()));
+  return std::nullopt;
 }
 
 void addLabels(const Unit &unit, const Stmt &loop, Scope &scope) {
@@ -161,11 +162,17 @@ private:
     if (verdict.kind == LoopKind::None)
       return refusalAt(unit, Reason::NoIrregularAccess, written);
 
+    if (!unit.unknownOption.empty())
+      return Refusal{Reason::UnknownOption, unit.unknownOption,
+                     refusalAt(unit, Reason::UnknownOption, written).position};
+
     recipe.scopes.resize(1);
     addLabels(unit, written, recipe.scopes[0]);
     for (const LoopInstance &instance : loop.instances)
       if (auto refusal = addInstance(instance))
         return refusal;
+    if (auto refusal = checkCoverage(unit, coverages))
+      return refusal;
     if (verdict.kind == LoopKind::Gather &&
         llvm::none_of(recipe.sources, [](const Recipe::Source &source) {
           return source.isInEveryInstance;
@@ -210,6 +217,13 @@ private:
                isFirst = &instance == loop.instances.data();
     const Sharing sharing(instance);
     Body body(instance, sharing, effects, entered);
+    if (body.unknownConstruct) {
+      Refusal refusal =
+          refusalAt(unit, Reason::UnknownConstruct, *body.unknownConstruct);
+      refusal.expression +=
+          " (" + unknownConstructIn(*body.unknownConstruct) + ")";
+      return refusal;
+    }
     if (auto refusal =
             scatters ? checkScatter(unit, body, isTrusted) : std::nullopt)
       return refusal;
@@ -219,8 +233,9 @@ private:
       return refusalAt(unit, Reason::UnsupportedClause, *body.neededSimd);
     if (body.cancels)
       return refusalAt(unit, Reason::Synchronises, *body.cancels);
-    if (auto refusal = checkSameForCompiler(unit, *instance.directive,
-                                            allCallees(body, effects)))
+    if (auto refusal =
+            checkSameForCompiler(unit, *instance.directive, *instance.function,
+                                 effects.withAllCallees(body.callees)))
       return refusal;
     if (auto refusal =
             checkReducedArrays(unit, instance, body, sharing, scatters))
@@ -233,10 +248,15 @@ private:
             readPragma(instance, sharing, scattered, scatters, effects, pragma))
       return refusal;
     if (!isFirst &&
-        pragma.reducedArrays.size() != recipe.pragma.reducedArrays.size())
+        (pragma.reducedArrays.size() != recipe.pragma.reducedArrays.size() ||
+         pragma.shape != recipe.pragma.shape ||
+         pragma.flushesFirst != recipe.pragma.flushesFirst))
       return refusalAt(unit, Reason::InstancesDiffer, *instance.directive);
-    if (isFirst || !pragma.bounds)
+    if (isFirst)
       recipe.pragma = pragma;
+    else if (auto &bounds = recipe.pragma.bounds;
+             bounds && (!pragma.bounds || pragma.bounds->type != bounds->type))
+      bounds.reset();
     recipe.mindsThread |= body.usesThreadIdentity || body.synchronises ||
                           (body.callsUnknown && !isTrusted);
 
@@ -254,6 +274,7 @@ private:
       entered.merge(writer.callsToEnter);
       return refusal;
     }
+    coverages.push_back(std::move(writer.coverage));
     for (const auto &[load, frame] : body.dependence.loads)
       if (isFirst && !frame->caller && load->isGLValue())
         verdict.indexLoads.push_back(load);
@@ -266,6 +287,7 @@ private:
   const AreDisjoint &tracer;
   const bool isTrusted;
   std::set<const Stmt *> entered;
+  std::vector<Coverage> coverages;
   Verdict verdict;
   Recipe recipe;
 };

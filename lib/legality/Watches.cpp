@@ -92,10 +92,13 @@ std::optional<WatchEdit> RecipeWriter::watchOf(const Access &access) const {
   if ((conversion &&
        isa_and_nonnull<CXXConversionDecl>(conversion->getMethodDecl())) ||
       isPacked(object) || type->isIncompleteType() ||
+      (access.objectIsPointer && !object.getType()->isPointerType() &&
+       !object.getType()->isArrayType()) ||
       (!access.objectIsPointer && !object.isGLValue()))
     return std::nullopt;
   return watch(access.objectIsPointer ? WatchEdit::Form::Pointer
-                                      : WatchEdit::Form::Object,
+               : access.isWhole       ? WatchEdit::Form::Object
+                                      : WatchEdit::Form::Part,
                object.getSourceRange());
 }
 
@@ -114,6 +117,7 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
           !aliasing.mayOverlap(target.access, access))
         continue;
       watched.insert(target.number);
+      recipe.seesOriginal |= target.isReduced;
       const std::string identity = aliasing.identityOf(access);
       const bool isOwnText = access.object == access.site;
       if (isOwnText && !identity.empty() &&

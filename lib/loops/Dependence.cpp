@@ -1,5 +1,5 @@
 #include "loops/Dependence.h"
-#include "effects/Library.h"
+#include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/ExprCXX.h"
 

@@ -2,7 +2,7 @@
 #ifndef IE_LOOPS_DEPENDENCE_H
 #define IE_LOOPS_DEPENDENCE_H
 
-#include "effects/Place.h"
+#include "analysis/Place.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace ie {

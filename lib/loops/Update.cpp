@@ -1,6 +1,6 @@
 #include "loops/Update.h"
-#include "effects/Library.h"
-#include "effects/Place.h"
+#include "analysis/Library.h"
+#include "analysis/Place.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -24,8 +24,7 @@ Binary asBinary(const Expr &expr) {
             binary->getLHS(), binary->getRHS()};
   const auto *call = dyn_cast<CXXOperatorCallExpr>(&expr);
   if (call && call->getNumArgs() == 2 && call->getDirectCallee() &&
-      (call->getDirectCallee()->isInStdNamespace() ||
-       call->getDirectCallee()->getParent()->getParent()->isStdNamespace()))
+      isLibrary(*call->getDirectCallee()) && isComplex(call->getType()))
     return {call->getOperator(), call->getArg(0), call->getArg(1)};
   return {};
 }
@@ -161,26 +160,27 @@ private:
 
   bool matchCall(const Expr &value) {
     const std::optional<CallParts> call = asCall(value);
-    if (!call || !call->callee || !call->callee->getIdentifier() ||
-        call->arguments.size() != 2 ||
-        !(call->callee->isInStdNamespace() || call->callee->getBuiltinID()))
+    const Behaviour behaviour =
+        call && call->callee ? behaviourOf(*call->callee) : Behaviour::Unknown;
+    const bool picks =
+        behaviour == Behaviour::Minimum || behaviour == Behaviour::Maximum;
+    if (!picks && behaviour != Behaviour::RealMinimum &&
+        behaviour != Behaviour::RealMaximum)
       return false;
     const bool elementIsFirst = isElement(*call->arguments[0]);
     if (!elementIsFirst && !isElement(*call->arguments[1]))
       return false;
     const Expr &operand = *call->arguments[elementIsFirst ? 1 : 0];
-    StringRef name = call->callee->getName();
-    if (!ast.hasSameUnqualifiedType(call->arguments[0]->getType(),
-                                    update.type()) &&
-        !(name.starts_with("fm") &&
-          call->arguments[0]->getType()->isSpecificBuiltinType(
-              BuiltinType::Double)))
+    const QualType type = call->callee->getReturnType().getNonReferenceType();
+    if (!ast.hasSameUnqualifiedType(type, update.type()) &&
+        (picks || !type->isSpecificBuiltinType(BuiltinType::Double)))
       return false;
-    if (name == "min" || name == "max")
-      return addExtreme(name == "min", !elementIsFirst, operand);
-    name.consume_back("f");
-    return (name == "fmin" || name == "fmax") &&
-           add(name == "fmin" ? Operator::FMin : Operator::FMax, &operand);
+    if (picks)
+      return addExtreme(behaviour == Behaviour::Minimum, !elementIsFirst,
+                        operand);
+    return add(behaviour == Behaviour::RealMinimum ? Operator::FMin
+                                                   : Operator::FMax,
+               &operand);
   }
 
   const ASTContext &ast;
@@ -204,9 +204,8 @@ std::optional<Operator> operatorInName(StringRef name) {
 const Expr *atomicRefTarget(const Expr &object) {
   const Expr *made = bare(object).IgnoreParenCasts();
   const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
-  const CXXRecordDecl *record = made->getType()->getAsCXXRecordDecl();
   if (!construction || construction->getNumArgs() != 1 ||
-      !record->isInStdNamespace() || record->getName() != "atomic_ref" ||
+      !isLibraryClass(made->getType(), "std::atomic_ref") ||
       construction->getConstructor()->isCopyConstructor())
     return nullptr;
   return construction->getArg(0);
@@ -250,11 +249,6 @@ StringRef nameOf(Operator op) {
   return names[size_t(op)];
 }
 
-const Expr &spelled(const Expr &expr) {
-  const Expr *inner = bare(expr).IgnoreImplicit();
-  return inner == &expr ? expr : spelled(*inner);
-}
-
 bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
   llvm::FoldingSetNodeID first, second;
   spelled(a).Profile(first, ast, /*Canonical=*/true);
@@ -262,38 +256,8 @@ bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
   return first == second;
 }
 
-std::pair<const Expr *, const Expr *> asSubscript(const Expr &element) {
-  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&element))
-    return {subscript->getBase(), subscript->getIdx()};
-  const std::optional<CallParts> call = asCall(element);
-  if (call && call->callee &&
-      call->callee->getOverloadedOperator() == OO_Subscript &&
-      call->callee->getParent()->getParent()->isStdNamespace() &&
-      holdingOf(call->object->getType()) != Holding::Views &&
-      !isSegmented(call->object->getType()) && isAccessor(*call->callee))
-    return {call->object, call->arguments[0]};
-  return {};
-}
-
-bool isPacked(const Expr &lvalue) {
-  const auto *member = dyn_cast<MemberExpr>(&spelled(lvalue));
-  const auto *subscript = dyn_cast<ArraySubscriptExpr>(&spelled(lvalue));
-  const auto *field =
-      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-  if (!field)
-    return subscript &&
-           spelled(*subscript->getBase()).getType()->isArrayType() &&
-           isPacked(*subscript->getBase());
-  return field->hasAttr<PackedAttr>() ||
-         field->getParent()->hasAttr<PackedAttr>() ||
-         field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
-         (!member->isArrow() && isPacked(*member->getBase()));
-}
-
 bool isComplex(QualType type) {
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return type->isAnyComplexType() || (record && record->isInStdNamespace() &&
-                                      record->getName() == "complex");
+  return type->isAnyComplexType() || isLibraryClass(type, "std::complex");
 }
 
 std::optional<Update> matchUpdate(const Stmt &statement,
@@ -302,6 +266,7 @@ std::optional<Update> matchUpdate(const Stmt &statement,
 }
 
 std::optional<Update> matchAtomicCall(const Stmt &statement,
+                                      const ASTContext &ast,
                                       const VarDecl *reference) {
   const auto *whole = dyn_cast<Expr>(&statement);
   if (!whole)
@@ -309,13 +274,13 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
   const Expr &expr = bare(*bare(*whole).IgnoreParenCasts());
   Update update = {&statement, nullptr, true, {}, {}};
   std::optional<Operator> op;
-  const Expr *operand = nullptr;
+  const Expr *operand = nullptr, *order = nullptr;
   const std::optional<CallParts> call = asCall(expr);
   if (const auto *atomic = dyn_cast<AtomicExpr>(&expr)) {
     if ((op = operatorInName(atomic->getOpAsString()))) {
       update.element = atomic->getPtr();
       operand = atomic->getVal1();
-      update.repeated.push_back(atomic->getOrder());
+      order = atomic->getOrder();
     }
   } else if (call && call->callee && call->object) {
     const bool isNamed =
@@ -331,6 +296,8 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
     if (kind != OO_PlusPlus && kind != OO_MinusMinus &&
         !call->arguments.empty())
       operand = call->arguments[0];
+    if (call->arguments.size() == 2)
+      order = call->arguments[1];
   } else if (call && call->callee && call->callee->getBuiltinID() &&
              call->arguments.size() == 2) {
     op = operatorInName(call->callee->getName());
@@ -345,6 +312,11 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
             ? update.element
             : nullptr;
   update.terms.push_back({*op, operand});
+  Expr::EvalResult value; // Relaxed is 0, in C and in C++.
+  update.isFence = !order || !order->EvaluateAsInt(value, ast) ||
+                   !value.Val.getInt().isZero();
+  if (order)
+    update.repeated.push_back(order);
   return update.element ? std::optional(update) : std::nullopt;
 }
 
@@ -353,7 +325,10 @@ Arithmetic arithmeticOf(const Update &update, const ASTContext &ast) {
   const bool isInteger = type->isBuiltinType() && type->isIntegerType() &&
                          !type->isBooleanType() && ast.getTypeSize(type) <= 64;
   if (type.isVolatileQualified() || update.element->refersToBitField() ||
-      !(isInteger || isReal(type) || (isComplex(type) && isReal(partOf(type)))))
+      !(isInteger || isReal(type) ||
+        (isComplex(type) && isReal(partOf(type)))) ||
+      ast.getTypeAlign(type) <
+          ast.getTypeSize(type) / (isComplex(type) ? 2 : 1))
     return Arithmetic::Unsupported;
 
   bool rounds = false;

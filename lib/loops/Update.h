@@ -2,7 +2,7 @@
 #ifndef IE_LOOPS_UPDATE_H
 #define IE_LOOPS_UPDATE_H
 
-#include "clang/AST/Expr.h"
+#include "analysis/Address.h"
 
 namespace ie {
 
@@ -43,6 +43,9 @@ struct Update {
   /// What the statement spells twice, and the executor evaluates once.
   llvm::SmallVector<const clang::Expr *, 2> repeated;
 
+  /// An atomic that is not relaxed, and so orders other accesses too.
+  bool isFence = false;
+
   clang::QualType type() const {
     return isPointer ? element->getType()->getPointeeType()
                      : element->getType();
@@ -57,7 +60,7 @@ std::optional<Update> matchUpdate(const clang::Stmt &statement,
 /// The statement must discard the result.
 /// `reference` is a variable of that class whose initializer may stand for it.
 std::optional<Update>
-matchAtomicCall(const clang::Stmt &statement,
+matchAtomicCall(const clang::Stmt &statement, const clang::ASTContext &ast,
                 const clang::VarDecl *reference = nullptr);
 
 enum class Arithmetic {
@@ -69,16 +72,6 @@ enum class Arithmetic {
 Arithmetic arithmeticOf(const Update &update, const clang::ASTContext &ast);
 
 bool isComplex(clang::QualType type);
-
-/// The `base` and `index` of `base[index]`, where elements are adjacent.
-std::pair<const clang::Expr *, const clang::Expr *>
-asSubscript(const clang::Expr &element);
-
-/// True if the lvalue may be less aligned than its type.
-bool isPacked(const clang::Expr &lvalue);
-
-/// The expression as the user wrote it, before any conversion.
-const clang::Expr &spelled(const clang::Expr &expr);
 
 bool isSameExpression(const clang::Expr &a, const clang::Expr &b,
                       const clang::ASTContext &ast);

@@ -2,7 +2,7 @@
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
-#include "summary/CallSites.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/ExprCXX.h"

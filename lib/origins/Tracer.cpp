@@ -1,4 +1,7 @@
 #include "origins/Tracer.h"
+#include "analysis/Address.h"
+#include "analysis/Library.h"
+#include "analysis/Variables.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -11,34 +14,6 @@ namespace {
 
 using Kind = Origin::Kind;
 
-bool isNamed(const NamedDecl &decl, ArrayRef<StringRef> names) {
-  return decl.getIdentifier() && llvm::is_contained(names, decl.getName());
-}
-
-bool isStandard(const CXXRecordDecl *record, StringRef name) {
-  return record && record->isInStdNamespace() && isNamed(*record, name);
-}
-
-/// Another allocator could take the elements from a declared array.
-bool isPlainVector(const CXXRecordDecl *record) {
-  const auto *vector =
-      dyn_cast_or_null<ClassTemplateSpecializationDecl>(record);
-  return isStandard(vector, "vector") &&
-         isStandard(
-             vector->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl(),
-             "allocator");
-}
-
-bool isAllocator(const FunctionDecl &function) {
-  return !function.hasBody() && function.isExternC() &&
-         isNamed(function, {"malloc", "calloc", "aligned_alloc", "memalign"});
-}
-
-bool givesElement(const CXXMethodDecl &method) {
-  return method.getOverloadedOperator() == OO_Subscript ||
-         isNamed(method, {"at", "front", "back", "data", "begin", "end"});
-}
-
 /// True if the linker may put another definition or name in its place, or if it
 /// only stands for a member in a clause.
 bool isRedirectable(const ValueDecl &decl) {
@@ -50,16 +25,17 @@ bool isRedirectable(const ValueDecl &decl) {
 } // namespace
 
 /// Answers one question with origins, and with further questions.
-class Tracer::Step {
+class Tracer::Search {
 public:
-  Step(const Tracer &tracer, Origins &found, SmallVectorImpl<Question> &pending)
+  Search(const Tracer &tracer, Origins &found,
+         SmallVectorImpl<Question> &pending)
       : tracer(tracer), flows(tracer.flows), found(found), pending(pending) {}
 
   void take(const Question &question) {
     ofElements = question.ofElements;
     if (question.decl)
       valuesOf(*question.decl);
-    else if (!follow(*question.expr->IgnoreParens()))
+    else if (!follow(bare(*question.expr)))
       add(Kind::Unknown);
   }
 
@@ -67,137 +43,83 @@ private:
   // Each of these returns false if the expression may refer to anything.
 
   bool follow(const Expr &expr) {
-    if (const auto *reference = dyn_cast<DeclRefExpr>(&expr))
-      return followName(*reference->getDecl());
-    if (const auto *member = dyn_cast<MemberExpr>(&expr))
-      return followMember(*member);
-    if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&expr))
-      return subscript->isGLValue() && ask(*subscript->getBase());
-    if (const auto *cast = dyn_cast<CastExpr>(&expr))
-      return followCast(*cast);
-    if (const auto *unary = dyn_cast<UnaryOperator>(&expr))
-      return followUnary(*unary);
-    if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
-      return followBinary(*binary);
-    if (const auto *choice = dyn_cast<ConditionalOperator>(&expr))
-      return ask(*choice->getTrueExpr()) && ask(*choice->getFalseExpr());
-    if (const auto *call = dyn_cast<CallExpr>(&expr))
-      return followCall(*call);
-    if (const auto *allocation = dyn_cast<CXXNewExpr>(&expr))
-      return allocation->getNumPlacementArgs() == 0 &&
-             !allocation->getOperatorNew()->hasBody() &&
-             allocation->getOperatorNew()
-                 ->isReplaceableGlobalAllocationFunction() &&
-             add(Kind::Allocation, allocation);
-    if (const auto *full = dyn_cast<FullExpr>(&expr))
-      return ask(*full->getSubExpr());
-    if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&expr))
-      return ask(*argument->getExpr());
-    const auto *list = dyn_cast<InitListExpr>(&expr);
-    return list && list->getNumInits() == 1 && list->isTransparent() &&
-           ask(*list->getInit(0));
-  }
-
-  bool followName(const ValueDecl &decl) {
-    const auto *variable = dyn_cast<VarDecl>(&decl);
-    if (variable && variable->getType()->isReferenceType())
-      return ask(*variable);
-    // A returned local may be the caller's own object.
-    return variable && !isRedirectable(*variable) &&
-           (ofElements || !variable->isNRVOVariable()) &&
-           add(Kind::Variable, variable->getCanonicalDecl());
-  }
-
-  bool followMember(const MemberExpr &member) {
-    const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
-    if (!field)
-      return followName(*member.getMemberDecl());
-    if (field->getType()->isReferenceType())
-      return ask(*field);
-    if (ofElements)
-      return add(Kind::Elements, field);
-    return member.isGLValue() && ask(*member.getBase());
-  }
-
-  bool followCast(const CastExpr &cast) {
-    switch (cast.getCastKind()) {
-    case CK_LValueToRValue:
-      return load(*cast.getSubExpr());
-    case CK_NullToPointer:
+    const Step step = stepOf(expr);
+    switch (step.kind) {
+    case Step::Kind::Null:
       return true;
-    case CK_ArrayToPointerDecay:
-    case CK_BitCast:
-    case CK_LValueBitCast:
-    case CK_NoOp:
-    case CK_DerivedToBase:
-    case CK_UncheckedDerivedToBase:
-    case CK_BaseToDerived:
-      return ask(*cast.getSubExpr());
+    case Step::Kind::Allocation:
+      return add(Kind::Allocation, &expr);
+    case Step::Kind::Variable:
+      return followName(*step.variable);
+    case Step::Kind::Member:
+      if (step.field && step.field->getType()->isReferenceType())
+        return ask(*step.field);
+      return ofElements ? add(Kind::Elements, step.field)
+                        : expr.isGLValue() && ask(*step.base);
+    case Step::Kind::Element:
+      return expr.isGLValue() && ask(*step.base);
+    case Step::Kind::Loaded:
+      return load(*step.base);
+    case Step::Kind::Changed:
+      return expr.isGLValue() ? ask(*step.base) : load(*step.base);
+    // Arithmetic and casts may not leave their object.
+    case Step::Kind::Subscript:
+    case Step::Kind::Pointee:
+    case Step::Kind::AddressOf:
+    case Step::Kind::Decayed:
+    case Step::Kind::Offset:
+    case Step::Kind::Same:
+    case Step::Kind::Recast:
+      return ask(*step.base);
+    case Step::Kind::Choice:
+      return ask(*step.base) && ask(*step.other);
+    case Step::Kind::Call:
+      return followCall(*asCall(expr), expr);
     default:
       return false;
     }
   }
 
-  bool followUnary(const UnaryOperator &unary) {
-    if (unary.isIncrementDecrementOp())
-      return unary.isGLValue() ? ask(*unary.getSubExpr())
-                               : load(*unary.getSubExpr());
-    return (unary.getOpcode() == UO_Deref || unary.getOpcode() == UO_AddrOf) &&
-           ask(*unary.getSubExpr());
+  bool followName(const VarDecl &variable) {
+    if (variable.getType()->isReferenceType())
+      return ask(variable);
+    // A returned local may be the caller's own object.
+    return !isRedirectable(variable) &&
+           (ofElements || !variable.isNRVOVariable()) &&
+           add(Kind::Variable, variable.getCanonicalDecl());
   }
 
-  bool followBinary(const BinaryOperator &binary) {
-    const Expr &left = *binary.getLHS(), &right = *binary.getRHS();
-    if (binary.isCommaOp())
-      return ask(right);
-    if (binary.isAssignmentOp())
-      return binary.isGLValue() ? ask(left) : load(left);
-    // Arithmetic may not leave its object.
-    return binary.isAdditiveOp() && binary.getType()->isPointerType() &&
-           ask(left.getType()->isPointerType() ? left : right);
-  }
-
-  bool followCall(const CallExpr &call) {
-    const FunctionDecl *callee = call.getDirectCallee();
-    if (!callee)
+  bool followCall(const CallParts &call, const Expr &expr) {
+    const FunctionDecl *callee = call.callee;
+    if (!callee || call.isVirtual || isa<CXXConstructorDecl>(callee))
       return false;
     if (isAllocator(*callee))
-      return add(Kind::Allocation, &call);
-    if (callee->isInStdNamespace() && call.getNumArgs() == 1 &&
-        isNamed(*callee, {"move", "forward", "addressof"}))
-      return ask(*call.getArg(0));
-    if (const auto *method = dyn_cast<CXXMethodDecl>(callee)) {
-      const auto *member = dyn_cast<CXXMemberCallExpr>(&call);
-      const auto object = [&]() -> const Expr & {
-        return member ? *member->getImplicitObjectArgument() : *call.getArg(0);
-      };
-      if (givesElement(*method) && isPlainVector(method->getParent()) &&
-          (call.isGLValue() || method->getOverloadedOperator() == OO_None)) {
+      return add(Kind::Allocation, &expr);
+    if (behaviourOf(*callee) == Behaviour::GivesArgument)
+      return ask(*call.arguments[0]);
+    if (call.object && isAccessor(*callee)) {
+      const QualType owner =
+          cast<CXXMethodDecl>(callee)->getFunctionObjectParameterType();
+      if (isLibraryClass(owner, "std::array"))
+        return ask(*call.object);
+      if (isLibraryClass(owner, "std::vector") && ownsHeapMemory(owner)) {
         ofElements = true;
-        return ask(object());
+        return ask(*call.object);
       }
-      if (givesElement(*method) && isStandard(method->getParent(), "array"))
-        return ask(object());
-      if (method->isVirtual())
-        return false;
     }
-    const Stmt *body = callee->getBody();
-    return isa_and_nonnull<CompoundStmt>(body) && !isRedirectable(*callee) &&
+    return isa_and_nonnull<CompoundStmt>(callee->getBody()) &&
+           !isRedirectable(*callee) &&
            flows.values.contains(callee->getCanonicalDecl()) && ask(*callee);
   }
 
   /// Follows the pointer that is stored in `lvalue`.
   bool load(const Expr &lvalue) {
-    const Expr *bare = lvalue.IgnoreParens();
-    if (const auto *choice = dyn_cast<ConditionalOperator>(bare))
-      return load(*choice->getTrueExpr()) && load(*choice->getFalseExpr());
-    const ValueDecl *holder = nullptr;
-    if (const auto *reference = dyn_cast<DeclRefExpr>(bare))
-      holder = reference->getDecl();
-    else if (const auto *member = dyn_cast<MemberExpr>(bare))
-      holder = member->getMemberDecl();
-    return isa_and_nonnull<VarDecl, FieldDecl>(holder) &&
-           holder->getType()->isPointerType() && ask(*holder);
+    const Step step = stepOf(lvalue);
+    if (step.kind == Step::Kind::Choice)
+      return load(*step.base) && load(*step.other);
+    const ValueDecl *holder = step.variable;
+    holder = holder ? holder : step.field;
+    return holder && holder->getType()->isPointerType() && ask(*holder);
   }
 
   void valuesOf(const ValueDecl &decl) {
@@ -275,13 +197,13 @@ const Origins &Tracer::solve(const Question &question) {
   Origins found;
   std::set<Question> asked;
   SmallVector<Question> pending = {question};
-  Step step(*this, found, pending);
+  Search search(*this, found, pending);
   while (!pending.empty()) {
     const Question next = pending.pop_back_val();
     if (const auto answer = answers.find(next); answer != answers.end())
       found.insert(answer->second.begin(), answer->second.end());
     else if (asked.insert(next).second)
-      step.take(next);
+      search.take(next);
   }
   return answers.try_emplace(question, std::move(found)).first->second;
 }

@@ -71,7 +71,7 @@ private:
              std::tie(other.expr, other.decl, other.ofElements);
     }
   };
-  class Step;
+  class Search;
 
   const Origins &solve(const Question &question);
 

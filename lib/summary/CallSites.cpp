@@ -1,4 +1,5 @@
 #include "summary/CallSites.h"
+#include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -64,13 +65,7 @@ bool isSubstatement(const Stmt &parent, const Stmt &child) {
 }
 
 bool startsThread(const FunctionDecl &function) {
-  const auto *constructor = dyn_cast<CXXConstructorDecl>(&function);
-  const NamedDecl &named =
-      constructor ? cast<NamedDecl>(*constructor->getParent()) : function;
-  const StringRef name = named.getIdentifier() ? named.getName() : "";
-  if (named.isInStdNamespace())
-    return name == "thread" || name == "jthread" || name == "async";
-  return name == "pthread_create" || name == "thrd_create";
+  return behaviourOf(function) == Behaviour::StartsThread;
 }
 
 const FunctionType *calleeType(const Expr &callee) {
@@ -296,28 +291,6 @@ CallSites findStartupCallSites(const DeclContext &scope) {
       finder.walk(*variable->getInit());
   });
   return std::move(finder.result);
-}
-
-void forEachGlobalDecl(const DeclContext &scope,
-                       llvm::function_ref<void(const Decl &)> visit) {
-  for (const Decl *decl : scope.decls()) {
-    if (const auto *variables = dyn_cast<VarTemplateDecl>(decl)) {
-      for (const Decl *instance : variables->specializations())
-        visit(*instance);
-    } else if (const auto *classes = dyn_cast<ClassTemplateDecl>(decl)) {
-      if (classes->isCanonicalDecl())
-        for (const CXXRecordDecl *instance : classes->specializations())
-          forEachGlobalDecl(*instance, visit);
-    } else if (decl->isTemplated() ||
-               isa<ClassTemplateSpecializationDecl>(decl)) {
-      continue;
-    } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(
-                   decl)) {
-      forEachGlobalDecl(*cast<DeclContext>(decl), visit);
-    } else {
-      visit(*decl);
-    }
-  }
 }
 
 } // namespace ie

@@ -53,10 +53,6 @@ CallSites findCallSites(const clang::FunctionDecl &function);
 /// The calls that initialise the globals in `scope`.
 CallSites findStartupCallSites(const clang::DeclContext &scope);
 
-/// Visits all that `scope` declares outside functions and template patterns.
-void forEachGlobalDecl(const clang::DeclContext &scope,
-                       llvm::function_ref<void(const clang::Decl &)> visit);
-
 /// The function that `f`, `&f` or a cast of them names; otherwise null.
 const clang::FunctionDecl *namedFunction(const clang::Expr &expr);
 

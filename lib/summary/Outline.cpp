@@ -1,9 +1,10 @@
 #include "summary/Outline.h"
-#include "effects/EffectAnalysis.h"
+#include "analysis/EffectAnalysis.h"
 #include "flags/Guards.h"
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
+#include "legality/Text.h"
 #include "summary/LibraryCalls.h"
 #include "summary/Names.h"
 #include "clang/AST/Attr.h"
@@ -308,9 +309,15 @@ Summary exportSummary(const Unit &unit, Outline outline,
   Summary summary = std::move(outline.summary);
   summary.inputs = inputsOf(unit);
   for (auto [function, definition] :
-       llvm::zip_equal(summary.functions, outline.definitions))
-    if (definition && isExported(*definition))
-      function.effects = effects.of(*definition);
+       llvm::zip_equal(summary.functions, outline.definitions)) {
+    if (!definition || !isExported(*definition))
+      continue;
+    function.effects = effects.of(*definition);
+    if (definition->getBody() &&
+        checkSameForCompiler(unit, *definition->getBody(), *definition,
+                             effects.withAllCallees({definition})))
+      function.effects->unknownCallee = "code that differs between compilers";
+  }
   return summary;
 }
 

@@ -2,7 +2,7 @@
 #ifndef IE_SUMMARY_SUMMARY_H
 #define IE_SUMMARY_SUMMARY_H
 
-#include "effects/Effects.h"
+#include "analysis/Effects.h"
 #include "legality/Refusal.h"
 #include "llvm/ADT/SmallVector.h"
 #include <algorithm>

@@ -188,6 +188,11 @@ private:
                   unit.tokens[tokens->first - 1].getLocation());
     markGenerated(unit.tokens[tokens->last + 1].getLocation(),
                   block.getRBracLoc());
+    // A barrier after the loop stands for the loop's own.
+    const auto *nowait = loop.getSingleClause<OMPNowaitClause>();
+    if (nowait &&
+        llvm::any_of(block.body(), llvm::IsaPred<OMPBarrierDirective>))
+      markGenerated(nowait->getBeginLoc(), nowait->getBeginLoc());
     keepFallback(*inner, dyn_cast<IfStmt>(inner->body_back()));
   }
 

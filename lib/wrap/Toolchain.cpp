@@ -2,6 +2,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -17,21 +18,6 @@ struct Toolchain {
   Words before, after; ///< Options that go around the user's.
   bool isOurClang = false;
 };
-
-/// Both output streams of a command, or nothing if it fails.
-std::string outputOf(const Words &command) {
-  const auto program = sys::findProgramByName(command.front());
-  SmallString<128> log;
-  if (!program || sys::fs::createTemporaryFile("ie-probe", "txt", log))
-    return "";
-  const FileRemover remover(log);
-  const std::vector<StringRef> words(command.begin(), command.end());
-  const std::optional<StringRef> streams[] = {"", log.str(), log.str()};
-  if (sys::ExecuteAndWait(*program, words, std::nullopt, streams) != 0)
-    return "";
-  const auto text = MemoryBuffer::getFile(log);
-  return text ? (*text)->getBuffer().str() : "";
-}
 
 /// The -std option that gives the macros' values.
 std::string standardOf(const StringMap<StringRef> &macros) {
@@ -56,6 +42,28 @@ std::string standardOf(const StringMap<StringRef> &macros) {
          (cxx ? cxxYears : cYears).lower_bound(date)->second.str();
 }
 
+/// The options that a script around the compiler adds, as `-v` shows them.
+void readAddedOptions(StringRef line, Words &options) {
+  const bool isGccs = line.consume_front("COLLECT_GCC_OPTIONS=");
+  if (!isGccs && !line.contains(" -cc1 "))
+    return;
+  BumpPtrAllocator storage;
+  StringSaver saver(storage);
+  SmallVector<const char *> words;
+  cl::TokenizeGNUCommandLine(line, saver, words);
+  for (const StringRef word : words) {
+    // Clang shows what its driver made of them, among much else.
+    const bool changesTypes =
+        word.starts_with("-fpack-struct") ||
+        is_contained({"-fno-signed-char", "-fshort-enums", "-ftrapv"}, word);
+    if (word == "-relaxed-aliasing")
+      options.emplace_back("-fno-strict-aliasing");
+    else if (isGccs ? word.starts_with("-f") || word.starts_with("-m")
+                    : changesTypes)
+      options.push_back(word.str());
+  }
+}
+
 /// Reads the answer to `-E -dM -v`.
 Toolchain readAnswer(StringRef answer) {
   Toolchain toolchain;
@@ -74,6 +82,7 @@ Toolchain readAnswer(StringRef answer) {
         toolchain.before.push_back(("-D" + name + "=" + value).str());
     } else {
       inList = false;
+      readAddedOptions(line, toolchain.before);
     }
   }
   if (macros.empty())
@@ -115,11 +124,26 @@ Toolchain toolchainOf(const Invocation &invocation, StringRef language) {
   const std::lock_guard lock(mutex);
   const auto [answer, isNew] = answers.try_emplace(question);
   if (isNew)
-    answer->second = readAnswer(outputOf(question));
+    answer->second = readAnswer(outputOf(question, /*withErrors=*/true));
   return answer->second;
 }
 
 } // namespace
+
+std::string outputOf(const Words &command, bool withErrors) {
+  const auto program = sys::findProgramByName(command.front());
+  SmallString<128> log;
+  if (!program || sys::fs::createTemporaryFile("ie-probe", "txt", log))
+    return "";
+  const FileRemover remover(log);
+  const std::vector<StringRef> words(command.begin(), command.end());
+  const std::optional<StringRef> streams[] = {"", log.str(),
+                                              withErrors ? log.str() : ""};
+  if (sys::ExecuteAndWait(*program, words, std::nullopt, streams) != 0)
+    return "";
+  const auto text = MemoryBuffer::getFile(log);
+  return text ? (*text)->getBuffer().str() : "";
+}
 
 Command commandFor(const Invocation &invocation, const Argument &source) {
   const char *language =
@@ -127,15 +151,24 @@ Command commandFor(const Invocation &invocation, const Argument &source) {
   const Toolchain toolchain = toolchainOf(invocation, language);
   Command command = {invocation.directory, source.value, toolchain.before,
                      toolchain.isOurClang};
-  append_range(command.flags,
-               invocation.preprocessingAgain().wordsWithout(
-                   {Role::Source, Role::Header, Role::OtherInput, Role::Output,
-                    Role::Language, Role::NoLink, Role::NoCode,
-                    Role::Dependencies, Role::Linker, Role::Static}));
+  const Words options = invocation.preprocessingAgain().wordsWithout(
+      {Role::Source, Role::Header, Role::OtherInput, Role::Output,
+       Role::Language, Role::NoLink, Role::NoCode, Role::Dependencies,
+       Role::Linker, Role::Static});
+  append_range(command.flags, options);
   append_range(command.flags, toolchain.after);
   if (!invocation.enablesOpenMP())
     command.flags.emplace_back("-fno-openmp");
   command.flags.insert(command.flags.end(), {"-x", language});
+
+  command.preprocessor = {"env", "-C", invocation.directory,
+                          invocation.compiler};
+  for (const std::string &word : options)
+    if (word != "-P" && !StringRef(word).contains("-save-temps") &&
+        !StringRef(word).starts_with("-ftime-"))
+      command.preprocessor.push_back(word);
+  append_range(command.preprocessor,
+               Words{"-E", "-dD", "-dI", "-w", "-x", language, source.value});
   return command;
 }
 

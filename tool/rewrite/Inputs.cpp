@@ -104,6 +104,8 @@ std::vector<Command> commandsFor(ArrayRef<Input> inputs) {
   for (const Input &input : inputs) {
     commands.push_back(commandFor(input.invocation, input.source));
     commands.back().sameCompiler &= input.compilerIsKnown;
+    if (!input.compilerIsKnown)
+      commands.back().preprocessor.clear();
   }
   return commands;
 }

@@ -99,9 +99,10 @@ Error stage(const std::string &directory, const Words &command,
     for (const std::string &path : result.reliesOn)
       files[directory + "/" + Mirror::reliesOnName] += path + "\n";
     if (!result.verifierFailure.empty())
-      errs() << asWrittenNote(inputs.size() == 1 ? inputs[0].source.value
-                                                 : "a source",
-                              result.verifierFailure);
+      errs() << asWrittenNote(
+          (result.files.empty() ? "" : "a loop of ") +
+              (inputs.size() == 1 ? inputs[0].source.value : "a source"),
+          result.verifierFailure);
   }
   return writeAll(files, {});
 }

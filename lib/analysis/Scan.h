@@ -1,8 +1,8 @@
 // Lists what a piece of code reads, writes and synchronises on, calls included.
-#ifndef IE_EFFECTS_SCAN_H
-#define IE_EFFECTS_SCAN_H
+#ifndef IE_ANALYSIS_SCAN_H
+#define IE_ANALYSIS_SCAN_H
 
-#include "effects/EffectAnalysis.h"
+#include "analysis/EffectAnalysis.h"
 
 namespace ie {
 
@@ -21,7 +21,15 @@ struct Access {
   bool straddlesUpdate = false;
   /// Or a contiguous container whose elements hold them.
   const clang::Expr *container = nullptr;
+  /// Every byte of `object` is used, and not only some part.
+  bool isWhole = false;
+  /// It may store a pointer.
+  bool storesPointer() const;
 };
+
+/// An access to all of `lvalue`, or with `isPointer` to what it points to.
+Access accessTo(const clang::Expr &lvalue, bool isPointer, bool writes,
+                const Frame &frame, EffectAnalysis &effects);
 
 class Scan {
 public:
@@ -39,6 +47,9 @@ public:
   const clang::Stmt *synchronises = nullptr, *usesThreadIdentity = nullptr;
   const clang::Stmt *callsUnknown = nullptr;
   std::string unknownCallee;
+  /// The first node that is not on the allow-list. It counts as an unknown call
+  /// too.
+  const clang::Stmt *unknownConstruct = nullptr;
   /// The user's functions whose text the findings rest on.
   std::set<const clang::FunctionDecl *> callees;
 
@@ -53,6 +64,8 @@ protected:
 
 private:
   void scanNode(const clang::Stmt &stmt, const Frame &frame);
+  void scanDeclaration(const clang::VarDecl &variable, const clang::Stmt &site,
+                       const Frame &frame);
   void scanCall(const CallParts &call, const clang::Expr &site,
                 const Frame &frame);
   void scanLibraryCall(const CallParts &call, const clang::Expr &site,
@@ -62,6 +75,7 @@ private:
   void addEffects(const clang::FunctionDecl &callee, const CallParts &call,
                   const clang::Stmt &site, const Frame &frame);
   void addLvalue(const clang::Expr &lvalue, bool writes, const Frame &frame);
+  void addOutput(const clang::Expr &site, const Frame &frame);
   void noteUnknown(const clang::Stmt &site, std::string name);
 };
 

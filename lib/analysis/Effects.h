@@ -1,6 +1,6 @@
 // What a call may read, write and synchronise. Holds no AST pointers.
-#ifndef IE_EFFECTS_EFFECTS_H
-#define IE_EFFECTS_EFFECTS_H
+#ifndef IE_ANALYSIS_EFFECTS_H
+#define IE_ANALYSIS_EFFECTS_H
 
 #include <set>
 #include <string>

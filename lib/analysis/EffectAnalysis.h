@@ -1,9 +1,10 @@
 // Computes the Effects of the unit's functions.
-#ifndef IE_EFFECTS_EFFECTANALYSIS_H
-#define IE_EFFECTS_EFFECTANALYSIS_H
+#ifndef IE_ANALYSIS_EFFECTANALYSIS_H
+#define IE_ANALYSIS_EFFECTANALYSIS_H
 
-#include "effects/Effects.h"
-#include "effects/Place.h"
+#include "analysis/Effects.h"
+#include "analysis/Overriders.h"
+#include "analysis/Place.h"
 #include <functional>
 
 namespace ie {
@@ -21,16 +22,11 @@ public:
 
   const Effects &of(const clang::FunctionDecl &function);
 
-  /// The user's functions that `function` calls directly, once `of` has run.
-  const std::set<const clang::FunctionDecl *> &
-  calleesOf(const clang::FunctionDecl &function) {
-    return callees[function.getCanonicalDecl()];
-  }
+  /// With all that they call, directly or not, once `of` has run on them.
+  std::set<const clang::FunctionDecl *>
+  withAllCallees(std::set<const clang::FunctionDecl *> functions);
 
-  /// All that a virtual call may reach, or none if another unit may add to
-  /// them.
-  std::optional<std::vector<const clang::FunctionDecl *>>
-  overridersOf(const clang::CXXMethodDecl &method);
+  const Overriders &overridersOf(const clang::CXXMethodDecl &method);
 
   const Unit &unit;
   VariableCache variables;
@@ -40,6 +36,7 @@ private:
   Effects compute(const clang::FunctionDecl &function);
 
   ExternalEffects external;
+  std::map<const clang::FunctionDecl *, Overriders> overriders;
   std::map<const clang::FunctionDecl *, Effects> known;
   std::map<const clang::FunctionDecl *, std::set<const clang::FunctionDecl *>>
       callees;

@@ -1,8 +1,9 @@
 // Where an lvalue lies, in terms of the variables of one function.
-#ifndef IE_EFFECTS_PLACE_H
-#define IE_EFFECTS_PLACE_H
+#ifndef IE_ANALYSIS_PLACE_H
+#define IE_ANALYSIS_PLACE_H
 
-#include "effects/Variables.h"
+#include "analysis/Address.h"
+#include "analysis/Variables.h"
 #include <map>
 
 namespace ie {
@@ -29,6 +30,12 @@ struct Place {
   bool isContainerScalar = false;
   /// A pointer on the way was itself one of many.
   bool mayChangeArray = false;
+  /// `Record::member`, if it is known to lie in that member of numbers.
+  std::string member;
+  bool isInArray = false; ///< So pointer arithmetic keeps it in its member.
+  /// A cast or arithmetic may have led out of the last of `fields`.
+  bool strays = false;
+  bool isMisaligned = false;
 
   bool isWithinRoot() const { return reach <= Reach::Owned; }
 };
@@ -75,6 +82,7 @@ private:
   Places locate(const clang::Expr &expr, const Frame &frame, bool behind);
   Places ofLvalue(const clang::Expr &expr, const Frame &frame);
   Places behind(const clang::Expr &expr, const Frame &frame);
+  Places ofMember(const Step &step, const Frame &frame);
   Places behindObject(const clang::Expr &lvalue, const Frame &frame);
   Places ofVariable(const clang::VarDecl &variable, const Frame &frame);
   Places behindVariable(const clang::VarDecl &variable, const Frame &frame);
@@ -87,11 +95,8 @@ private:
   unsigned depth = 0, steps = 0;
 };
 
-/// `expr` without parentheses and the nodes that only manage temporaries.
-const clang::Expr &bare(const clang::Expr &expr);
-
-/// `Record::member` if the lvalue lies in that member, and no union is near.
-std::string fieldOf(const clang::Expr &lvalue);
+/// The member that all of the places lie in, if there is one.
+std::string memberOf(const Places &places);
 
 } // namespace ie
 

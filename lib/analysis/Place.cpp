@@ -1,5 +1,5 @@
-#include "effects/Place.h"
-#include "effects/Library.h"
+#include "analysis/Place.h"
+#include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -10,6 +10,7 @@ namespace {
 
 using Root = Place::Root;
 using Reach = Place::Reach;
+using Kind = Step::Kind;
 
 /// Past these, the answer is "unknown".
 constexpr unsigned deepest = 100, mostSteps = 2000;
@@ -28,56 +29,61 @@ Places joined(Places places, const Places &others) {
   return places;
 }
 
-const Expr *decayedArray(const Expr &pointer) {
-  const auto *cast = dyn_cast<CastExpr>(pointer.IgnoreParens());
-  return cast && cast->getCastKind() == CK_ArrayToPointerDecay
-             ? cast->getSubExpr()
-             : nullptr;
+/// Empty for a member that holds records, which have members of their own.
+std::string qualifiedName(const FieldDecl &field) {
+  const RecordDecl &record = *field.getParent();
+  if (field.getType()->getBaseElementTypeUnsafe()->isRecordType() ||
+      !record.hasNameForLinkage())
+    return "";
+  const TypedefNameDecl *alias = record.getTypedefNameForAnonDecl();
+  return (alias ? alias->getQualifiedNameAsString()
+                : record.getQualifiedNameAsString()) +
+         "::" + field.getNameAsString();
+}
+
+Places inArray(Places places) {
+  for (Place &place : places)
+    place.isInArray = true;
+  return places;
+}
+
+Places recast(Places places) {
+  for (Place &place : places)
+    place.isInArray = place.isContainerScalar = false;
+  return displaced(std::move(places));
+}
+
+/// For the memory that a pointer or a container in `place` leads to.
+void leaveObject(Place &place, Reach reach) {
+  place.reach = reach;
+  place.member.clear();
+  place.isMisaligned = false;
+  place.isInArray = true;
 }
 
 } // namespace
 
 Places displaced(Places places) {
-  for (Place &place : places)
+  for (Place &place : places) {
+    if (!place.isInArray) {
+      place.strays = true;
+      place.member.clear();
+    }
     if (place.reach == Reach::Inside && place.root != Root::Temporary &&
         (!place.variable || place.variable->getType()->isReferenceType()))
       place.reach = Reach::Array;
+  }
   return places;
 }
 
-const Expr &bare(const Expr &expr) {
-  const Expr *at = expr.IgnoreParens();
-  if (const auto *full = dyn_cast<FullExpr>(at))
-    return bare(*full->getSubExpr());
-  if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(at))
-    return bare(*bound->getSubExpr());
-  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(at))
-    return bare(*argument->getExpr());
-  if (const auto *opaque = dyn_cast<OpaqueValueExpr>(at);
-      opaque && opaque->getSourceExpr())
-    return bare(*opaque->getSourceExpr());
-  return *at;
-}
-
-std::string fieldOf(const Expr &lvalue) {
-  const Expr &expr = bare(lvalue);
-  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&expr)) {
-    const Expr *array = decayedArray(*subscript->getBase());
-    return array ? fieldOf(*array) : "";
-  }
-  const auto *member = dyn_cast<MemberExpr>(&expr);
-  const auto *field =
-      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-  if (!field || field->getParent()->isUnion() ||
-      field->getType()->isReferenceType() ||
-      field->getType()->getBaseElementTypeUnsafe()->isRecordType() ||
-      !field->getParent()->hasNameForLinkage())
-    return "";
-  const TypedefNameDecl *alias =
-      field->getParent()->getTypedefNameForAnonDecl();
-  return (alias ? alias->getQualifiedNameAsString()
-                : field->getParent()->getQualifiedNameAsString()) +
-         "::" + field->getNameAsString();
+std::string memberOf(const Places &places) {
+  return !places.empty() &&
+                 llvm::all_of(places,
+                              [&](const Place &place) {
+                                return place.member == places.front().member;
+                              })
+             ? places.front().member
+             : "";
 }
 
 const Expr *Frame::argumentFor(const VarDecl &variable) const {
@@ -103,62 +109,68 @@ Places Locator::locate(const Expr &expr, const Frame &frame, bool isBehind) {
   if (depth == deepest || ++steps > mostSteps)
     return only(Root::Unknown);
   ++depth;
-  Places places;
-  const Expr &inner = bare(expr);
-  const auto *binary = dyn_cast<BinaryOperator>(&inner);
-  if (const auto *choice = dyn_cast<AbstractConditionalOperator>(&inner))
-    places = joined(locate(*choice->getTrueExpr(), frame, isBehind),
-                    locate(*choice->getFalseExpr(), frame, isBehind));
-  else if (binary && binary->isCommaOp())
-    places = locate(*binary->getRHS(), frame, isBehind);
-  else
-    places = isBehind ? behind(inner, frame) : ofLvalue(inner, frame);
+  const Places places =
+      isBehind ? behind(bare(expr), frame) : ofLvalue(bare(expr), frame);
   --depth;
   return places;
 }
 
 Places Locator::ofLvalue(const Expr &expr, const Frame &frame) {
-  if (expr.isPRValue() || isa<MaterializeTemporaryExpr, StringLiteral,
-                              PredefinedExpr, CompoundLiteralExpr>(expr))
+  if (expr.isPRValue())
     return only(Root::Temporary);
-  if (const VarDecl *variable = variableNamedBy(&expr))
-    return ofVariable(*variable, frame);
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expr)) {
-    const auto *binding = dyn_cast<BindingDecl>(name->getDecl());
-    return binding && binding->getBinding()
-               ? locate(*binding->getBinding(), frame, false)
-               : only(Root::Unknown);
+  const Step step = stepOf(expr);
+  switch (step.kind) {
+  case Kind::Temporary:
+    return only(Root::Temporary);
+  case Kind::Variable:
+    return ofVariable(*step.variable, frame);
+  case Kind::Member:
+    return ofMember(step, frame);
+  case Kind::Element:
+    return inArray(locate(*step.base, frame, false));
+  case Kind::Subscript:
+    return displaced(locate(*step.base, frame, true));
+  case Kind::Pointee:
+    return locate(*step.base, frame, true);
+  case Kind::Same:
+  case Kind::Changed:
+    return locate(*step.base, frame, false);
+  case Kind::Recast:
+    return recast(locate(*step.base, frame, false));
+  case Kind::Choice:
+    return joined(locate(*step.base, frame, false),
+                  locate(*step.other, frame, false));
+  case Kind::Call:
+    return ofResult(*asCall(expr), frame, false);
+  default:
+    return only(Root::Unknown);
   }
-  if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
-    if (const auto *variable = dyn_cast<VarDecl>(member->getMemberDecl()))
-      return ofVariable(*variable, frame);
-    const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
-    Places places = locate(*member->getBase(), frame, member->isArrow());
-    for (Place &place : places) {
-      place.fields.push_back(field);
-      if (!field || field->getType()->isReferenceType())
-        place.reach = Reach::Beyond;
-    }
+}
+
+Places Locator::ofMember(const Step &step, const Frame &frame) {
+  Places places = locate(*step.base, frame, step.isArrow);
+  if (!step.field)
     return places;
+  for (Place &place : places) {
+    place.fields.push_back(step.field);
+    place.isInArray = false;
+    place.isMisaligned |= isPacked(*step.field);
+    // In a union, one record may lie at two offsets.
+    const bool isOverlaid =
+        llvm::any_of(place.fields, [](const FieldDecl *field) {
+          return field->getParent()->isUnion();
+        });
+    place.member = isOverlaid ? "" : qualifiedName(*step.field);
+    if (step.field->getType()->isReferenceType())
+      leaveObject(place, Reach::Beyond);
   }
-  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(&expr)) {
-    const Expr *array = decayedArray(*subscript->getBase());
-    return array ? locate(*array, frame, false)
-                 : displaced(locate(*subscript->getBase(), frame, true));
-  }
-  if (const auto *unary = dyn_cast<UnaryOperator>(&expr))
-    return locate(*unary->getSubExpr(), frame, unary->getOpcode() == UO_Deref);
-  if (const auto *cast = dyn_cast<CastExpr>(&expr))
-    return locate(*cast->getSubExpr(), frame, false);
-  if (const auto *binary = dyn_cast<BinaryOperator>(&expr);
-      binary && binary->isAssignmentOp())
-    return locate(*binary->getLHS(), frame, false);
-  const std::optional<CallParts> call = asCall(expr);
-  return call ? ofResult(*call, frame, false) : only(Root::Unknown);
+  return mayBeFlexible(*step.field) ? displaced(inArray(places)) : places;
 }
 
 Places Locator::behind(const Expr &expr, const Frame &frame) {
-  if (isa<CXXThisExpr>(expr)) {
+  const Step step = stepOf(expr);
+  switch (step.kind) {
+  case Kind::This: {
     if (!frame.caller)
       return only(Root::This);
     const auto *method = dyn_cast<CXXMethodDecl>(frame.function);
@@ -168,33 +180,36 @@ Places Locator::behind(const Expr &expr, const Frame &frame) {
                         object->getType()->isPointerType())
                : only(Root::Unknown);
   }
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expr))
-    return locate(*temporary->getSubExpr(), frame, true);
-  if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expr))
-    return locate(*list->getSubExpr(), frame, true);
-  if (const auto *cast = dyn_cast<CastExpr>(&expr)) {
-    if (cast->getCastKind() == CK_NullToPointer)
-      return {};
-    if (cast->getCastKind() == CK_IntegralToPointer)
-      return only(Root::Unknown);
-    return locate(*cast->getSubExpr(), frame, !decayedArray(expr));
+  case Kind::Null:
+    return {};
+  case Kind::Allocation:
+    return only(Root::Temporary);
+  case Kind::AddressOf:
+    return locate(*step.base, frame, false);
+  case Kind::Decayed:
+    return inArray(locate(*step.base, frame, false));
+  case Kind::Loaded:
+  case Kind::Same:
+    return locate(*step.base, frame, true);
+  case Kind::Changed:
+  case Kind::Offset:
+    return displaced(locate(*step.base, frame, true));
+  case Kind::Choice:
+    return joined(locate(*step.base, frame, true),
+                  locate(*step.other, frame, true));
+  default:
+    break;
   }
-  if (const auto *unary = dyn_cast<UnaryOperator>(&expr);
-      unary && unary->getOpcode() != UO_Deref)
-    return unary->getOpcode() == UO_AddrOf
-               ? locate(*unary->getSubExpr(), frame, false)
-               : displaced(locate(*unary->getSubExpr(), frame, true));
-  if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
-    return displaced(locate(binary->getLHS()->getType()->isPointerType()
-                                ? *binary->getLHS()
-                                : *binary->getRHS(),
-                            frame, true));
+  if (step.kind == Kind::Temporary && step.base)
+    return locate(*step.base, frame, true);
   if (expr.isGLValue())
     return behindObject(expr, frame);
-  if (holdingOf(expr.getType()) != Holding::Views || isa<CXXNewExpr>(expr))
+  if (step.kind == Kind::Recast)
+    return recast(locate(*step.base, frame, true));
+  if (holdingOf(expr.getType()) != Holding::Views)
     return only(Root::Temporary);
-  const std::optional<CallParts> call = asCall(expr);
-  return call ? ofResult(*call, frame, true) : only(Root::Unknown);
+  return step.kind == Kind::Call ? ofResult(*asCall(expr), frame, true)
+                                 : only(Root::Unknown);
 }
 
 Places Locator::behindObject(const Expr &lvalue, const Frame &frame) {
@@ -216,9 +231,9 @@ Places Locator::behindObject(const Expr &lvalue, const Frame &frame) {
       place.root = Root::Unknown;
     place.mayChangeArray |= isSegmented(lvalue.getType()) ||
                             (!row && !isa<MemberExpr, DeclRefExpr>(lvalue));
-    place.reach = holding == Holding::Owns && place.isWithinRoot()
-                      ? Reach::Owned
-                      : Reach::Beyond;
+    leaveObject(place, holding == Holding::Owns && place.isWithinRoot()
+                           ? Reach::Owned
+                           : Reach::Beyond);
     place.pointers.clear();
     if (row)
       place.tableRows += std::to_string(row->getValue().getZExtValue()) + ",";
@@ -244,7 +259,11 @@ Places Locator::ofVariable(const VarDecl &variable, const Frame &frame) {
   if (isa<ParmVarDecl>(variable) || !variable.hasInit() ||
       stopsAt(variable, frame))
     return only(Root::Variable, &variable);
-  return locate(*variable.getInit(), frame, false);
+  // A clause gives each thread a copy of what a reference denotes.
+  return joined(variables.of(*frame.function).of(variable).isPrivatised
+                    ? only(Root::Variable, &variable)
+                    : Places(),
+                locate(*variable.getInit(), frame, false));
 }
 
 Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
@@ -279,7 +298,7 @@ Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
     place.pointers.push_back(&variable);
     // Any member function may point a view elsewhere.
     if (!isPointer && !isFixed) {
-      place.reach = Reach::Beyond;
+      leaveObject(place, Reach::Beyond);
       place.root = place.root == Root::Temporary ? Root::Unknown : place.root;
     }
   }
@@ -302,17 +321,15 @@ Places Locator::ofResult(const CallParts &call, const Frame &frame,
                        : call.arguments.empty() ? nullptr
                                                 : call.arguments.front();
   if (isLibrary(*call.callee)) {
-    const StringRef name =
-        call.callee->getIdentifier() ? call.callee->getName() : "";
-    if (!isBehind && (name == "min" || name == "max") &&
-        call.arguments.size() == 2)
+    const Behaviour behaviour = behaviourOf(*call.callee);
+    if (!isBehind &&
+        (behaviour == Behaviour::Minimum || behaviour == Behaviour::Maximum))
       return joined(locate(*call.arguments[0], frame, false),
                     locate(*call.arguments[1], frame, false));
     if (!holder || !isAccessor(*call.callee))
       return only(Root::Unknown);
     const OverloadedOperatorKind op = call.callee->getOverloadedOperator();
-    if (name == "move" || name == "forward" || name == "as_const" ||
-        name == "addressof" ||
+    if (behaviour == Behaviour::GivesArgument ||
         (!isBehind && op != OO_None && op != OO_Subscript && op != OO_Star &&
          op != OO_Call))
       return locate(*holder, frame, false);
@@ -320,14 +337,15 @@ Places Locator::ofResult(const CallParts &call, const Frame &frame,
     holder = holder->IgnoreParenBaseCasts();
     Places places = locate(*holder, frame, true);
     const QualType type = holder->getType();
-    const Holding holding =
-        holdingOf(type->isPointerType() ? type->getPointeeType() : type);
+    const QualType held = type->isPointerType() ? type->getPointeeType() : type;
+    const Holding holding = holdingOf(held);
     for (Place &place : places) {
       if (type->isPointerType() && holding != Holding::Itself)
-        place.reach = holding == Holding::Owns && place.isWithinRoot()
-                          ? Reach::Owned
-                          : Reach::Beyond;
-      place.isContainerScalar = holding == Holding::Owns && !isBehind &&
+        leaveObject(place, holding == Holding::Owns && place.isWithinRoot()
+                               ? Reach::Owned
+                               : Reach::Beyond);
+      place.isInArray = true;
+      place.isContainerScalar = ownsHeapMemory(held) && !isBehind &&
                                 call.callee->getReturnType()
                                     .getNonReferenceType()
                                     ->isArithmeticType();
@@ -336,7 +354,8 @@ Places Locator::ofResult(const CallParts &call, const Frame &frame,
   }
 
   const FunctionDecl *definition = nullptr;
-  if (!call.callee->hasBody(definition) || isa<CXXConstructorDecl>(definition))
+  if (!call.callee->hasBody(definition) ||
+      isa<CXXConstructorDecl>(definition) || mayBeReplaced(*definition))
     return holder && changed ? behindObject(*holder, frame)
                              : only(Root::Unknown);
   const Frame inner = {definition, call, &frame};

@@ -1,6 +1,6 @@
-#include "effects/EffectAnalysis.h"
-#include "effects/Library.h"
-#include "effects/Scan.h"
+#include "analysis/EffectAnalysis.h"
+#include "analysis/Library.h"
+#include "analysis/Scan.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclCXX.h"
@@ -68,14 +68,24 @@ std::optional<Touch> touchOf(const Access &access, const Place &place,
   return touch;
 }
 
-Effects effectsWithoutBody(const FunctionDecl &function) {
+Effects effectsByContract(const FunctionDecl &function) {
   Effects effects;
-  const External behaviour =
-      function.isDefaulted() ? External::Pure : externalBehaviour(function);
-  effects.synchronises = behaviour == External::Synchronises;
-  effects.usesThreadIdentity = behaviour == External::AsksThread;
-  if (behaviour == External::Unknown)
+  switch (function.isDefaulted() ? Behaviour::Pure : behaviourOf(function)) {
+  case Behaviour::Unknown:
     effects.unknownCallee = function.getQualifiedNameAsString();
+    break;
+  case Behaviour::AsksThread:
+    effects.usesThreadIdentity = true;
+    break;
+  case Behaviour::Synchronises:
+  case Behaviour::SetsLock:
+  case Behaviour::UnsetsLock:
+  case Behaviour::StartsThread:
+    effects.synchronises = true;
+    break;
+  default: // The call's Scan adds what its arguments lead to.
+    break;
+  }
   return effects;
 }
 
@@ -95,16 +105,18 @@ const Effects &EffectAnalysis::of(const FunctionDecl &function) {
 
 Effects EffectAnalysis::compute(const FunctionDecl &declared) {
   const FunctionDecl *function = nullptr;
-  if (!declared.hasBody(function) || !function->getBody()) {
-    Effects effects = effectsWithoutBody(declared);
+  if (mayBeReplaced(declared) && !isLibrary(declared))
+    return {{}, false, false, declared.getQualifiedNameAsString()};
+  if (!declared.hasBody(function) || !function->getBody() ||
+      (function->isExternC() && behaviourOf(*function) == Behaviour::Outputs)) {
+    Effects effects = effectsByContract(declared);
     const Effects *elsewhere = !effects.unknownCallee.empty() && external
                                    ? external(declared)
                                    : nullptr;
     return elsewhere ? *elsewhere : effects;
   }
   Effects effects;
-  if (function->isWeak() || function->isInvalidDecl() ||
-      function->isDependentContext() || function->isMultiVersion()) {
+  if (function->isInvalidDecl() || function->isDependentContext()) {
     effects.unknownCallee = function->getQualifiedNameAsString();
     return effects;
   }
@@ -133,26 +145,24 @@ Effects EffectAnalysis::compute(const FunctionDecl &declared) {
   return effects;
 }
 
-std::optional<std::vector<const FunctionDecl *>>
-EffectAnalysis::overridersOf(const CXXMethodDecl &method) {
-  // Another unit cannot derive from a class that it cannot include.
-  const CXXRecordDecl &base = *method.getParent();
-  if (base.isExternallyVisible() &&
-      !unit.sources().isInMainFile(base.getLocation()))
-    return std::nullopt;
-  std::vector<const FunctionDecl *> overriders;
-  bool isComplete = true;
-  forEachClass(unit.ast, [&](const CXXRecordDecl &record) {
-    if (&record != &base && !record.isDerivedFrom(&base))
-      return;
-    const CXXMethodDecl *overrider =
-        method.getCorrespondingMethodInClass(&record);
-    isComplete &= overrider != nullptr;
-    if (overrider && !overrider->isPureVirtual() &&
-        !llvm::is_contained(overriders, overrider))
-      overriders.push_back(overrider);
-  });
-  return isComplete ? std::optional(overriders) : std::nullopt;
+std::set<const FunctionDecl *>
+EffectAnalysis::withAllCallees(std::set<const FunctionDecl *> functions) {
+  std::vector<const FunctionDecl *> pending(functions.begin(), functions.end());
+  while (!pending.empty()) {
+    const FunctionDecl &function = *pending.back();
+    pending.pop_back();
+    for (const FunctionDecl *callee : callees[function.getCanonicalDecl()])
+      if (functions.insert(callee).second)
+        pending.push_back(callee);
+  }
+  return functions;
+}
+
+const Overriders &EffectAnalysis::overridersOf(const CXXMethodDecl &method) {
+  const auto [entry, isNew] = overriders.try_emplace(method.getCanonicalDecl());
+  if (isNew)
+    entry->second = findOverriders(method);
+  return entry->second;
 }
 
 } // namespace ie

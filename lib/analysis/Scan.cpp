@@ -1,5 +1,7 @@
-#include "effects/Scan.h"
-#include "effects/Library.h"
+#include "analysis/Scan.h"
+#include "analysis/Constructs.h"
+#include "analysis/Library.h"
+#include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
@@ -42,6 +44,36 @@ bool locatesLast(const Stmt &stmt, const LangOptions &language) {
 
 } // namespace
 
+bool Access::storesPointer() const {
+  return writes && (type.empty() || type == pointerClass) &&
+         !(isWhole && object->getType()->isArithmeticType());
+}
+
+Access accessTo(const Expr &lvalue, bool isPointer, bool writes,
+                const Frame &frame, EffectAnalysis &effects) {
+  Locator locator(effects.variables);
+  const Places places = isPointer ? locator.placesBehind(lvalue, frame)
+                                  : locator.placesOf(lvalue, frame);
+  const QualType type =
+      isPointer ? lvalue.getType()->getPointeeType() : lvalue.getType();
+  const Step pointer = isPointer ? stepOf(spelled(lvalue)) : Step();
+  const bool hasAnyType =
+      isInUnion(pointer.kind == Step::Kind::AddressOf ? *pointer.base
+                                                      : lvalue) ||
+      (writes && type->isRecordType() && holdingOf(type) == Holding::Views);
+  Access access = {&frame,
+                   &lvalue,
+                   &lvalue,
+                   isPointer,
+                   "",
+                   places,
+                   writes,
+                   hasAnyType ? "" : aliasClassOf(type, effects.unit.ast),
+                   memberOf(places)};
+  access.isWhole = true;
+  return access;
+}
+
 void Scan::scan(const Stmt &stmt, const Frame &frame) {
   if (effects.depth >= deepest)
     return noteUnknown(stmt, "code nested too deeply");
@@ -71,6 +103,12 @@ void Scan::scanChildren(const Stmt &stmt, const Frame &frame) {
 }
 
 void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
+  if (std::string name = unknownConstructIn(stmt); !name.empty()) {
+    noteFirst(unknownConstruct, stmt);
+    // In a callee, any directive is known to synchronise.
+    if (!isa<OMPExecutableDirective>(stmt))
+      noteUnknown(stmt, std::move(name));
+  }
   const auto *expr = dyn_cast<Expr>(&stmt);
   if (const auto *cast = dyn_cast<CastExpr>(&stmt)) {
     if (cast->getCastKind() == CK_LValueToRValue ||
@@ -88,18 +126,25 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   } else if (const std::optional<CallParts> call = asCall(stmt)) {
     scanCall(*call, *expr, frame);
   } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
-    for (const Decl *decl : declaration->decls()) {
-      if (decl->hasAttr<CleanupAttr>())
-        noteUnknown(stmt, "a cleanup function");
+    for (const Decl *decl : declaration->decls())
       if (const auto *local = dyn_cast<VarDecl>(decl))
-        scanDestruction(local->getType(), stmt, frame);
-    }
+        scanDeclaration(*local, stmt, frame);
+  } else if (const auto *inherited =
+                 dyn_cast<CXXInheritedCtorInitExpr>(&stmt)) {
+    addEffects(*inherited->getConstructor(), {}, stmt, frame);
   } else if (isa<CXXBindTemporaryExpr>(stmt)) {
     scanDestruction(expr->getType(), stmt, frame);
   } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&stmt)) {
     touchArgument(*deletion->getArgument(), true, *expr, frame);
+    const CXXRecordDecl *record =
+        deletion->getDestroyedType()->getAsCXXRecordDecl();
+    if (record && record->hasDefinition() && record->isPolymorphic() &&
+        !record->isEffectivelyFinal())
+      noteUnknown(stmt, "a virtual destructor");
     scanDestruction(deletion->getDestroyedType(), stmt, frame);
+    addEffects(*deletion->getOperatorDelete(), {}, stmt, frame);
   } else if (const auto *creation = dyn_cast<CXXNewExpr>(&stmt)) {
+    addEffects(*creation->getOperatorNew(), {}, stmt, frame);
     for (const Expr *place : creation->placement_arguments())
       touchArgument(*place, true, *expr, frame);
   } else if (isa<AtomicExpr>(stmt) || (isa<OMPExecutableDirective>(stmt) &&
@@ -107,8 +152,23 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
     noteFirst(synchronises, stmt);
   } else if (isa<AsmStmt>(stmt) && !isLibrary(*frame.function)) {
     noteUnknown(stmt, "asm");
-  } else if (isa<RecoveryExpr, CoroutineSuspendExpr>(stmt)) {
-    noteUnknown(stmt, "code that Clang could not follow");
+  }
+}
+
+/// What a declaration runs, beside the initialiser that is its child.
+void Scan::scanDeclaration(const VarDecl &variable, const Stmt &site,
+                           const Frame &frame) {
+  scanDestruction(variable.getType(), site, frame);
+  if (const auto *whole = dyn_cast<DecompositionDecl>(&variable))
+    for (const BindingDecl *binding : whole->bindings())
+      if (const VarDecl *holder = binding->getHoldingVar())
+        scan(*holder->getInit(), frame);
+  for (QualType type = variable.getType()->getPointeeType(); !type.isNull();) {
+    const VariableArrayType *array =
+        effects.unit.ast.getAsVariableArrayType(type);
+    if (array && array->getSizeExpr())
+      scan(*array->getSizeExpr(), frame);
+    type = array ? array->getElementType() : QualType();
   }
 }
 
@@ -118,19 +178,21 @@ void Scan::addLvalue(const Expr &lvalue, bool writes, const Frame &frame) {
     noteFirst(synchronises, lvalue);
   if (isLibrary(*frame.function))
     return;
-  const Expr *object = &lvalue;
-  bool isPointer = false;
-  if (const auto *member = dyn_cast<MemberExpr>(&bare(lvalue));
-      member && lvalue.refersToBitField()) {
-    object = member->getBase();
-    isPointer = member->isArrow();
-  } else if (lvalue.getObjectKind() != OK_Ordinary) {
-    object = nullptr;
-  }
-  accesses.push_back({&frame, &lvalue, object, isPointer, "",
-                      locator.placesOf(lvalue, frame), writes,
-                      aliasClassOf(lvalue.getType(), effects.unit.ast),
-                      fieldOf(lvalue)});
+  Access &access =
+      accesses.emplace_back(accessTo(lvalue, false, writes, frame, effects));
+  if (lvalue.getObjectKind() == OK_Ordinary)
+    return;
+  // A bit-field has no address, so the object around it stands for it.
+  const Step step = stepOf(lvalue);
+  access.object = step.field ? step.base : nullptr;
+  access.objectIsPointer = step.isArrow;
+  access.isWhole = false;
+}
+
+void Scan::addOutput(const Expr &site, const Frame &frame) {
+  // A name with a space is one that no code can spell.
+  accesses.push_back({&frame, &site, nullptr, false, "the outside world",
+                      Places(1), true, outputClass.str(), ""});
 }
 
 void Scan::scanDestruction(QualType type, const Stmt &site,
@@ -150,8 +212,8 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
       noteUnknown(site, "a function pointer");
     return;
   }
-  if (call.isVirtual && !isLibrary(*call.callee)) {
-    const auto overriders =
+  if (call.isVirtual) {
+    const Overriders &overriders =
         effects.overridersOf(cast<CXXMethodDecl>(*call.callee));
     if (!overriders)
       return noteUnknown(site, call.callee->getQualifiedNameAsString());
@@ -166,18 +228,22 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
   }
   const bool isTrivial =
       call.callee->isTrivial() && isa<CXXMethodDecl>(call.callee);
-  if (!isTrivial && !isAccessor(*call.callee))
+  // Even an accessor may call the user's code.
+  if (!isTrivial)
     addEffects(*call.callee, call, site, frame);
+  const Behaviour behaviour = behaviourOf(*call.callee);
+  if (behaviour == Behaviour::Outputs)
+    addOutput(site, frame);
   if (isLibrary(*frame.function) || isAccessor(*call.callee))
     return;
   if (isTrivial) {
-    if (call.object && call.object->isGLValue() && !call.arguments.empty())
-      addLvalue(*call.object, true, frame);
+    if (call.object && !call.arguments.empty())
+      call.object->isGLValue() ? addLvalue(*call.object, true, frame)
+                               : touchArgument(*call.object, true, site, frame);
     if (!call.arguments.empty())
       addLvalue(*call.arguments.front(), false, frame);
-  } else if (isLibrary(*call.callee) ||
-             (!call.callee->hasBody() &&
-              externalBehaviour(*call.callee) == External::TouchesArguments)) {
+  } else if (isLibrary(*call.callee) || behaviour == Behaviour::Outputs ||
+             behaviour == Behaviour::TouchesArguments) {
     scanLibraryCall(call, site, frame);
   }
 }
@@ -209,26 +275,34 @@ void Scan::scanLibraryCall(const CallParts &call, const Expr &site,
 void Scan::touchArgument(const Expr &argument, bool writes, const Expr &site,
                          const Frame &frame) {
   const QualType type = argument.getType();
-  const RecordDecl *pointee =
-      (type->isPointerType() ? type->getPointeeType() : type)
-          ->getAsRecordDecl();
-  const bool isStream =
-      pointee && pointee->getIdentifier() &&
-      (pointee->getName() == "_IO_FILE" ||
-       (isLibrary(*pointee) && pointee->getName().contains("ostream")));
+  const QualType pointee =
+      type->isPointerType() ? type->getPointeeType() : type;
+  const bool isStream = isLibraryClass(pointee, "std::basic_ostream") ||
+                        (!effects.unit.ast.getFILEType().isNull() &&
+                         effects.unit.ast.hasSameUnqualifiedType(
+                             pointee, effects.unit.ast.getFILEType()));
   const auto *closure = type->getAsCXXRecordDecl();
   if (isLibrary(*frame.function) || isStream || type->isFunctionType() ||
       type->isFunctionPointerType() || (closure && closure->isLambda()) ||
       isFreshLibraryValue(argument))
     return;
   if (holdingOf(type) == Holding::Itself) {
-    if (argument.isGLValue())
+    if (argument.isGLValue()) {
       addLvalue(argument, writes, frame);
+      accesses.back().isWhole = false;
+    }
     return;
   }
+  // The library may follow pointers among the elements, or hand them to a
+  // callback.
+  const bool leadsFurther = type->isRecordType()
+                                ? elementTypeOf(type).isNull()
+                                : holdingOf(pointee) == Holding::Views;
   accesses.push_back({&frame, &site, nullptr, false, "",
-                      displaced(locator.placesBehind(argument, frame)), writes,
-                      elementClassOf(type, effects.unit.ast), ""});
+                      leadsFurther
+                          ? Places(1)
+                          : displaced(locator.placesBehind(argument, frame)),
+                      writes, elementClassOf(type, effects.unit.ast), ""});
   if (argument.isLValue() && isContiguous(type))
     accesses.back().container = &argument;
 }

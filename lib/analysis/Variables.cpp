@@ -1,6 +1,9 @@
-#include "effects/Variables.h"
+#include "analysis/Variables.h"
 #include "frontend/Walk.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 
@@ -38,6 +41,15 @@ Variables::Variables(const Stmt &code) {
         assign(call->getArg(0), call->getArg(1), op == OO_Equal);
       else if (op == OO_PlusPlus || op == OO_MinusMinus)
         assign(call->getArg(0), nullptr, false);
+    } else if (const auto *directive =
+                   dyn_cast<OMPExecutableDirective>(&stmt)) {
+      forEachPrivatised(*directive, [&](const OMPClause &, const Expr &,
+                                        const VarDecl &variable) {
+        uses[&variable].isPrivatised = true;
+      });
+    } else if (const auto *handler = dyn_cast<CXXCatchStmt>(&stmt)) {
+      if (handler->getExceptionDecl())
+        uses[handler->getExceptionDecl()].isDeclared = true;
     } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
       for (const Decl *decl : declaration->decls()) {
         if (const auto *variable = dyn_cast<VarDecl>(decl)) {
@@ -75,6 +87,37 @@ bool isLocalTo(const VarDecl &variable, const FunctionDecl &function) {
   while (isa<CapturedDecl>(context))
     context = context->getParent();
   return variable.hasLocalStorage() && context == &function;
+}
+
+const VarDecl *variableOfItem(const Stmt *item) {
+  const Expr *expr = cast<Expr>(item)->IgnoreParenImpCasts();
+  if (const auto *section = dyn_cast<ArraySectionExpr>(expr))
+    return variableOfItem(section->getBase());
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expr))
+    return variableOfItem(element->getBase());
+  return variableNamedBy(expr);
+}
+
+void forEachPrivatised(
+    const OMPExecutableDirective &directive,
+    llvm::function_ref<void(const OMPClause &, const Expr &, const VarDecl &)>
+        visit) {
+  for (const OMPClause *clause : directive.clauses())
+    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
+            OMPLinearClause, OMPReductionClause>(clause))
+      for (const Stmt *item : clause->children())
+        if (const VarDecl *variable = variableOfItem(item))
+          visit(*clause, *cast<Expr>(item), *variable);
+}
+
+bool mayBeReplaced(const FunctionDecl &function) {
+  const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  return function.isWeak() || function.isMultiVersion() ||
+         llvm::any_of(function.redecls(),
+                      [](const FunctionDecl *declared) {
+                        return declared->hasAttr<OMPDeclareVariantAttr>();
+                      }) ||
+         (pattern && pattern != &function && mayBeReplaced(*pattern));
 }
 
 std::optional<CallParts> asCall(const Stmt &stmt) {

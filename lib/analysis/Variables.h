@@ -1,9 +1,14 @@
 // What one function does to its own variables, regardless of control flow.
-#ifndef IE_EFFECTS_VARIABLES_H
-#define IE_EFFECTS_VARIABLES_H
+#ifndef IE_ANALYSIS_VARIABLES_H
+#define IE_ANALYSIS_VARIABLES_H
 
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class OMPClause;
+class OMPExecutableDirective;
+} // namespace clang
 
 namespace ie {
 
@@ -13,6 +18,7 @@ struct VariableUses {
   /// The operands of `+=` and the like; null for `++` and `--`.
   llvm::SmallVector<const clang::Expr *, 1> steps;
   bool isDeclared = false;
+  bool isPrivatised = false; ///< By a clause of some directive.
   /// Uses that neither read nor write it on the spot, such as `&v`.
   int otherUses = 0;
 
@@ -42,6 +48,19 @@ bool uses(const clang::Stmt &code,
 /// True for a parameter or an automatic variable of `function` itself.
 bool isLocalTo(const clang::VarDecl &variable,
                const clang::FunctionDecl &function);
+
+/// Visits each item of the clauses that give a thread its own copy.
+void forEachPrivatised(
+    const clang::OMPExecutableDirective &directive,
+    llvm::function_ref<void(const clang::OMPClause &, const clang::Expr &item,
+                            const clang::VarDecl &)>
+        visit);
+
+/// The variable of a clause's item, such as `y` of `y[:n]`; null if it is none.
+const clang::VarDecl *variableOfItem(const clang::Stmt *item);
+
+/// True if the linker, the loader or the compiler may run another body.
+bool mayBeReplaced(const clang::FunctionDecl &function);
 
 /// A call or a construction, with its object apart from its arguments.
 struct CallParts {

@@ -1,0 +1,20 @@
+// The allow-list of syntax: the statements, expressions and declarations whose
+// every effect a Scan accounts for. A later Clang's new nodes are not on it.
+#ifndef IE_ANALYSIS_CONSTRUCTS_H
+#define IE_ANALYSIS_CONSTRUCTS_H
+
+#include <string>
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace ie {
+
+/// Clang's name for the part of this node that is not understood; empty if all
+/// of it is. Its children are judged by themselves.
+std::string unknownConstructIn(const clang::Stmt &stmt);
+
+} // namespace ie
+
+#endif

@@ -1,0 +1,25 @@
+// What types say about which accesses can overlap.
+#ifndef IE_ANALYSIS_TYPES_H
+#define IE_ANALYSIS_TYPES_H
+
+#include "clang/AST/Decl.h"
+
+namespace ie {
+
+/// Calls `visit` with the type of each base and member, until it returns false.
+bool allParts(const clang::RecordDecl &record,
+              llvm::function_ref<bool(clang::QualType)> visit);
+
+/// Under the aliasing rules, accesses of different classes never overlap. The
+/// empty class overlaps any.
+std::string aliasClassOf(clang::QualType type, const clang::ASTContext &ast);
+constexpr llvm::StringLiteral pointerClass = "pointer";
+/// Of the world outside the program, which overlaps no memory.
+constexpr llvm::StringLiteral outputClass = "output";
+
+/// The alias class of what a pointer, container or view leads to.
+std::string elementClassOf(clang::QualType type, const clang::ASTContext &ast);
+
+} // namespace ie
+
+#endif

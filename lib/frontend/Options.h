@@ -1,0 +1,16 @@
+// The allow-list of compiler options.
+#ifndef IE_FRONTEND_OPTIONS_H
+#define IE_FRONTEND_OPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include <string>
+
+namespace ie {
+
+/// The first option under which an executor is not known to be right; empty if
+/// there is none.
+std::string findUnknownOption(llvm::ArrayRef<std::string> flags);
+
+} // namespace ie
+
+#endif
