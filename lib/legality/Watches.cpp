@@ -1,5 +1,6 @@
 // RecipeWriter: run-time checks on plain accesses that may reach a target.
 
+#include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "legality/Invariants.h"
 #include "legality/RecipeWriter.h"
@@ -120,7 +121,7 @@ std::optional<Refusal> RecipeWriter::watchAccesses() {
       recipe.seesOriginal |= target.isReduced;
       const std::string identity = aliasing.identityOf(access);
       const bool isOwnText = access.object == access.site;
-      if (isOwnText && !identity.empty() &&
+      if (isOwnText && access.type != pointerClass && !identity.empty() &&
           identity == aliasing.identityOf(target.access))
         return refusalAt(unit, Reason::TargetAccessed, *access.site);
       // A watch that speaks before an update would miss it.

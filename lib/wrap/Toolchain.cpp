@@ -7,6 +7,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 #include <mutex>
 
 using namespace llvm;
@@ -136,6 +137,7 @@ std::string outputOf(const Words &command, bool withErrors) {
   if (!program || sys::fs::createTemporaryFile("ie-probe", "txt", log))
     return "";
   const FileRemover remover(log);
+  sys::RemoveFileOnSignal(log);
   const std::vector<StringRef> words(command.begin(), command.end());
   const std::optional<StringRef> streams[] = {"", log.str(),
                                               withErrors ? log.str() : ""};

@@ -1,12 +1,16 @@
-// One step cancels its loop and is then discarded (try OMP_CANCELLATION=true).
+// One step cancels its loop and is then discarded .
 // Updates left in buffers leak into the next step, and nowait is not allowed.
+// Env: OMP_CANCELLATION=true
 #include "case.h"
+#include <omp.h>
 
 enum { N = 4000, M = 400 };
 
 int main(void) {
   static int idx[N];
   static long y[M];
+  if (!omp_get_cancellation())
+    return 1;
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 10; ++step) {
     int failed = 0;

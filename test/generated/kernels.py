@@ -25,7 +25,7 @@ class Kernel:
         self.index_type = rng.choice(["int", "int", "unsigned", "long", "unsigned long"])
         self.region = rng.choice(["combined"] * 4 + ["region", "orphaned", "nowait"])
         self.access = rng.choice(["parameter", "local", "member", "global"] + ["view"] * is_cxx)
-        self.helpers, self.clauses = [], []
+        self.helpers, self.clauses, self.hazards = [], [], set()
         self.width = 1
         self.operand = "(T@)(draw() % 7)"
         self.may_alias = self.may_overlap = self.may_run_twice = False
@@ -284,4 +284,9 @@ class Gather(Kernel):
             text += self.over_entries(load.format(self.at("in", row)))
             if self.chance(0.3):
                 text += f"\nsum += {self.at('z', self.at('idx', 'i'))};"
-        return f"{text}\n{self.at('out', 'i')} = sum;"
+        text += f"\n{self.at('out', 'i')} = sum;"
+        if not self.writes and self.region == "combined" and self.chance(0.3):
+            self.hazards.add("other thread's lane")
+            inner = self.rng.choice(["task", "task", "parallel num_threads(2)\n#pragma omp single"])
+            text = f"#pragma omp {inner}\n{{\n{text}\n}}"
+        return text

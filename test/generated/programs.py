@@ -1,16 +1,19 @@
 """Whole programs around the kernels: their data, call paths, and what changes between steps.
 
-Several programs share three files and one executable, which takes a seed and prints a hash of each
+Several programs share their files and one executable, which takes a seed and prints a hash of each
 step's results. A program's text depends on its seed alone.
 """
 
 import random
 
+from builds import Build
+from composed import Composed
 from kernels import Gather, Scatter
 
-BATCH = 8
-
-HEADER = """#include <omp.h>
+HEADER = """#include <math.h>
+#include <omp.h>
+#include <sched.h>
+#include <stdio.h>
 #ifdef __cplusplus
 template <class T> struct View {
   T *first;
@@ -37,9 +40,12 @@ void kernel@(struct Data@ *d);
 """
 
 SUPPORT = """#include "data.h"
+#include <fenv.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #define NEW(T, count) (T *)calloc((count) + 1, sizeof(T))
 static unsigned long state, hash;
 static unsigned long draw(void) {
@@ -155,12 +161,20 @@ def call_path(rng, kernel, files):
 
 
 def add_program(seed, files):
-    rng = random.Random(seed)
+    """Returns its hazards."""
+    rng, build = random.Random(seed), Build(seed)
+    if rng.random() < 0.6:
+        program = Composed(rng, build)
+        for file, text in program.files(seed).items():
+            files[file] += text
+        return program.hazards
+    hazards = {"names"} if build.has_macros else set()
     creation = steps = ""
     for number in range(rng.choice([1, 1, 2])):
-        kernel = rng.choice([Scatter, Scatter, Scatter, Gather])(rng, is_cxx(seed))
+        kernel = rng.choice([Scatter, Scatter, Scatter, Gather])(rng, build.is_cxx)
         own = {"data.h": DECLARATIONS.format(kernel=kernel), "kernels": kernel.definition(),
                "main": data(rng, kernel)}
+        hazards |= kernel.hazards
         name = f"_{seed}_{number}"
         steps += call_path(rng, kernel, own).replace("@", name)
         creation += f"create{name}(&data{name});\n"
@@ -170,27 +184,18 @@ def add_program(seed, files):
                        "int step = 0;\nwhile (++step < 11) {{\n{}}}",
                        "int step = 0;\nagain:\n{}if (++step < 10) goto again;"])
     files["main"] += f"static void program{seed}(void) {{\n{creation}{loop.format(steps)}\n}}\n"
-
-
-def is_cxx(seed):
-    return seed // BATCH % 2 == 1
-
-
-def uses_database(seed):
-    return seed // BATCH % 3 == 2
-
-
-def optimisation(seed):
-    return "-O2" if seed // BATCH % 5 == 3 else "-O0"
+    return hazards
 
 
 def generate(seeds):
-    """The text of each file, by name, for seeds of one batch."""
-    files = {"data.h": HEADER, "kernels": '#include "data.h"\n', "main": SUPPORT}
-    for seed in seeds:
-        add_program(seed, files)
+    """For seeds of one batch: the text of each file by name, and each program's hazards."""
+    build, include = Build(seeds[0]), '#include "data.h"\n'
+    files = {"data.h": "#include <vector>\n" * build.has_vectors + HEADER, "kernels": include,
+             "second": include, "main": SUPPORT}
+    hazards = {seed: add_program(seed, files) for seed in seeds}
     cases = "".join(f"case {seed}: program{seed}(); return 0;\n" for seed in seeds)
     files["main"] += ("int main(int count, char **words) {\n"
                       f"switch (state = atol(words[count - 1])) {{\n{cases}}}\nreturn 2;\n}}\n")
-    suffix = ".cpp" if is_cxx(seeds[0]) else ".c"
-    return {name if "." in name else name + suffix: text for name, text in files.items()}
+    suffix = ".cpp" if build.is_cxx else ".c"
+    return {name if "." in name else name + suffix: text for name, text in files.items()
+            if text != include}, hazards

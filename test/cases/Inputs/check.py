@@ -1,8 +1,19 @@
 """check.py CASE FOLDER [FLAG...]
 
-Builds a case plainly and through ie-wrap, with GCC and with Clang. Both must print the same
-under every setting, and a loop marked `// ie: scatter` or `// ie: gather` must run an executor
-of that kind.
+Builds a case plainly and through ie-wrap, with GCC and with Clang. Both must print the same under
+every setting. A comment on the line before a pragma pins that loop's verdict, and a case must
+have one:
+
+    // ie: scatter, // ie: gather   an executor of that kind runs
+    // ie: original                 it is rewritten, and the runtime keeps to the original
+    // ie: REASON                   it is left as written, for a reason in docs/remarks.md
+
+A verdict that differs between the compilers is `GCC's, CLANG's`. A case may also have these lines:
+
+    // Flags: OPTIONS               for the compiler
+    // Env: NAME=VALUE...           for every run
+    // Compiler: gcc                the only one that it suits
+    // Second unit: OPTIONS         the file is compiled again with these, and linked
 """
 
 import json
@@ -23,42 +34,75 @@ SETTINGS = [
     *(f"OMP_NUM_THREADS=3 IE_STRATEGY={name} IE_CALL_PATH=valid" for name in STRATEGIES),
 ]
 
+case, folder = Path(sys.argv[1]), Path(sys.argv[2])
+
+
+def header(name):
+    line = re.search(rf"^// {name}: (.*)$", case.read_text(), re.M)
+    return line[1].split() if line else []
+
 
 def run(command, settings=""):
-    environment = os.environ | dict(pair.split("=") for pair in settings.split())
+    environment = os.environ | dict(pair.split("=") for pair in header("Env") + settings.split())
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     if done.returncode or "ie-wrap:" in done.stderr:
         sys.exit(f"{settings} {command}: exit {done.returncode}\n{done.stderr}")
     return done.stdout
 
 
-def check(case, folder, build):
-    plain, wrapped, statistics = folder / "plain", folder / "wrapped", folder / "statistics.json"
-    run([*build, "-o", plain])
-    run(["ie-wrap", *build, "-o", wrapped])
-    expected = run([plain])
-    for settings in SETTINGS:
-        if run([wrapped], settings) != expected:
-            sys.exit(f"{build[0]}: wrong result with {settings}")
+def build(command, program):
+    objects = []
+    if header("Second unit"):
+        objects = [f"{program}.o"]
+        run([*command, *header("Second unit"), "-c", "-o", *objects])
+    run([*command, *objects, "-lm", "-o", program])
 
+
+def verdicts(command, wrapped):
+    """By line. They come from the report of a build with this compiler, and from a run."""
+    database, statistics = folder / "compile_commands.json", folder / "statistics.json"
+    database.write_text(json.dumps(
+        [{"directory": str(folder), "file": str(case), "arguments": [*command, "-c"]}]))
+    loops = json.loads(run(["ie-rewrite", "-p", folder, "--report=json"]))["loops"]
+    found = {loop["line"]: loop.get("reason") or "original" for loop in loops}
+    statistics.unlink(missing_ok=True)
     os.environ["IE_STATS"] = str(statistics)
     run([wrapped], SETTINGS[0])
     del os.environ["IE_STATS"]
-    for number, line in enumerate(case.read_text().splitlines(), start=1):
-        if marker := re.fullmatch(r"\s*// ie: (scatter|gather)\s*", line):
-            sites = json.loads(statistics.read_text())["sites"]
-            if not any((site["line"], site["kind"]) == (number + 1, marker[1]) and site["executor"]
-                       for site in sites):
-                sys.exit(f"{build[0]}: no {marker[1]} executor ran at line {number + 1}")
+    sites = json.loads(statistics.read_text())["sites"] if statistics.exists() else []
+    return found | {site["line"]: site["kind"] for site in sites if site["executor"]}
+
+
+def check(command, is_clang):
+    plain, wrapped = folder / "plain", folder / "wrapped"
+    build(command, plain)
+    build(["ie-wrap", *command], wrapped)
+    expected = run([plain])
+    for settings in SETTINGS:
+        if run([wrapped], settings) != expected:
+            sys.exit(f"{command[0]}: wrong result with {settings}")
+
+    found = verdicts(command, wrapped)
+    wanted = {number + 1: marker[1].split(", ")[-is_clang]
+              for number, line in enumerate(case.read_text().splitlines(), start=1)
+              if (marker := re.fullmatch(r"\s*// ie: (?!off$|trust$)([a-z, -]+)", line))}
+    if not wanted:
+        sys.exit("the case pins no verdict")
+    if wrong := [f"{command[0]}: line {line} is {found.get(line)}, not {verdict}"
+                 for line, verdict in wanted.items() if found.get(line) != verdict]:
+        print("\n".join(wrong))
+    return not wrong
 
 
 def main():
-    case, folder = Path(sys.argv[1]), Path(sys.argv[2])
     folder.mkdir(parents=True, exist_ok=True)
     is_c = case.suffix == ".c"
-    for compiler in ["gcc", "clang"] if is_c else ["g++", "clang++"]:
-        check(case, folder, [compiler, "-std=c99" if is_c else "-std=c++17", "-O2", "-fopenmp",
-                             "-Wall", "-Wextra", "-Werror", *sys.argv[3:], case, "-lm"])
+    options = ["-std=c99" if is_c else "-std=c++17", "-O2", "-fopenmp", "-pthread", "-Wall",
+               "-Wextra", "-Werror", *header("Flags"), *sys.argv[3:], str(case)]
+    compilers = ["gcc", "clang"] if is_c else ["g++", "clang++"]
+    return not all([check([compiler, *options], is_clang)
+                    for is_clang, compiler in enumerate(compilers)
+                    if not (is_clang and header("Compiler") == ["gcc"])])
 
 
-main()
+sys.exit(main())
