@@ -18,7 +18,7 @@ int main(void) {
       if (step == 7 && omp_get_thread_num() == 0) {
 #pragma omp cancel parallel
       }
-      // ie: any
+      // ie: synchronises
 #pragma omp for
       for (int i = 0; i < N; ++i) {
 #pragma omp atomic

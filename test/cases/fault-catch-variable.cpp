@@ -19,7 +19,7 @@ int main() {
   fillIndex(idx.data(), n, m, 1);
   long failures = 0;
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for reduction(+ : failures)
     for (int i = 0; i < n; ++i) {
       try {

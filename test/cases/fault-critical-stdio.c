@@ -9,7 +9,7 @@ int main(void) {
   fillIndex(idx, N, M, 1);
   FILE *log = tmpfile();
   for (int step = 0; step < 6; ++step) {
-    // ie: any
+    // ie: lock-guards-more
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

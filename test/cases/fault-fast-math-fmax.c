@@ -12,7 +12,7 @@ int main(void) {
   for (int step = 0; step < 8; ++step) {
     for (int i = 0; i < N; ++i)
       x[i] = i + step;
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

@@ -15,7 +15,7 @@ int main() {
   Workspace work;
   std::vector<long> &scratch = work.scratch;
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for firstprivate(scratch)
     for (int i = 0; i < n; ++i) {
       for (int k = 0; k < 4; ++k)

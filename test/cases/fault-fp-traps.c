@@ -17,7 +17,7 @@ int main(void) {
   for (int step = 0; step < 10; ++step) {
     for (int j = 0; j < M; ++j)
       low[j] = 100;
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

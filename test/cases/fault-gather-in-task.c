@@ -9,7 +9,7 @@ int main(void) {
   fillIndex(col, Rows * Width, M, 1);
   fillValues(x, M, 2);
   for (int step = 0; step < 16; ++step) {
-    // ie: any
+    // ie: unknown-construct
 #pragma omp parallel for
     for (int i = 0; i < Rows; ++i) {
 #pragma omp task

@@ -9,7 +9,7 @@
 enum { N = 100000 };
 
 static void add(double *y, double *out, const double *same, const int *idx) {
-  // ie: any
+  // ie: compiler-dependent
 #pragma omp parallel for
   for (int i = 0; i < N; ++i) {
 #pragma omp atomic

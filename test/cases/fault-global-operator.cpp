@@ -17,7 +17,7 @@ int main() {
   static long counts[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: lock-guards-more
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

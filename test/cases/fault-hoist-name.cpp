@@ -14,7 +14,7 @@ int main() {
   Grid<0>::weight.assign(n, 1);
   Grid<1>::weight.assign(n, 100);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < n; ++i) {
 #pragma omp atomic

@@ -27,7 +27,7 @@ int main(void) {
   pthread_t thread;
   pthread_create(&thread, NULL, rebalance, NULL);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: original
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       omp_set_lock(&lock);

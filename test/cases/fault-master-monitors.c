@@ -18,7 +18,7 @@ int main(void) {
 #pragma omp atomic read
         seen = done;
       }
-      // ie: any
+      // ie: scatter
 #pragma omp for schedule(dynamic, 100)
       for (int i = 0; i < N; ++i) {
 #pragma omp atomic

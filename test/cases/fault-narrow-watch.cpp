@@ -18,7 +18,7 @@ int main() {
     place[i] = int(i * 7919L % n);
   long total = 0;
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: target-accessed
 #pragma omp parallel for reduction(+ : total)
     for (int i = 0; i < n; ++i) {
 #pragma omp atomic

@@ -5,7 +5,7 @@
 
 template <bool Counts>
 inline void sweep(const int *idx, int n, double *y, long *seen) {
-  // ie: any
+  // ie: scatter
 #pragma omp parallel for
   for (int i = 0; i < n; ++i) {
     if constexpr (Counts) {

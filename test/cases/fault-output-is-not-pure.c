@@ -18,7 +18,7 @@ int main(void) {
   static double y[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 3; ++step) {
-    // ie: any
+    // ie: unsupported-update
 #pragma omp parallel for num_threads(team())
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

@@ -14,7 +14,7 @@ int main(void) {
   static struct cell cells[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 10; ++step) {
-    // ie: any
+    // ie: unsupported-update
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp critical

@@ -8,7 +8,7 @@ int main(void) {
   static double y[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -5,7 +5,7 @@
 enum { N = 50000, M = 500 };
 
 static void sweep(long *y, const long *x, const int *to, const int *from) {
-  // ie: any
+  // ie: original
 #pragma omp parallel for num_threads(1) reduction(+ : y[ : M])
   for (int i = 0; i < N; ++i)
     y[to[i]] += x[from[i]] % 3 + 1;

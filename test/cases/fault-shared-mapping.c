@@ -15,7 +15,7 @@ int main(void) {
                  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const pid_t child = fork();
   for (int step = 0; step < 2000; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for num_threads(1)
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -10,7 +10,7 @@ int main(void) {
   for (int step = 0; step < 12; ++step) {
     fillIndex(from, N, step < 6 ? W : 2 * W, 1);
     fillIndex(to, N, step < 6 ? W : 2 * W, 1);
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       const int a = from[i], b = to[i];

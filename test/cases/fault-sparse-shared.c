@@ -20,7 +20,7 @@ int main(void) {
     table[idx[i]] = idx[i] % 8;
   }
   for (int step = 0; step < 30; ++step) {
-    // ie: any
+    // ie: gather
 #pragma omp parallel for
     for (int i = 0; i < N; ++i)
       out[i] += table[idx[i]];

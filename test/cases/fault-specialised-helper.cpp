@@ -11,7 +11,7 @@ template <> void note<false>(long *, int) {}
 
 template <bool Counts>
 void sweep(const std::vector<int> &idx, double *y, long *seen) {
-  // ie: any
+  // ie: instances-differ
 #pragma omp parallel for
   for (int i = 0; i < (int)idx.size(); ++i) {
     note<Counts>(seen, idx[i]);

@@ -20,7 +20,7 @@ int main(void) {
   fillIndex(idx, N, M, 1);
   long total = 0;
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: short-lived-target
 #pragma omp parallel for reduction(+ : total)
     for (int i = 0; i < N; ++i) {
       const int me = omp_get_thread_num();

@@ -16,7 +16,7 @@ int main(void) {
   for (int i = 0; i < N; ++i)
     place[i] = (int)(i * 7919L % N);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -6,7 +6,7 @@ enum { N = 50000 };
 
 static long sweep(long *y, const long *x, const int *place, unsigned halo) {
   long total = 0;
-  // ie: any
+  // ie: scatter
 #pragma omp parallel for reduction(+ : total)
   for (int i = -halo; i < N - 2; ++i) {
 #pragma omp atomic

@@ -17,7 +17,7 @@ int main() {
                  std::views::transform([&](int j) { return 2 * y[j]; });
   const auto first = doubled.begin();
   for (int step = 0; step < 10; ++step) {
-    // ie: any
+    // ie: may-alias
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

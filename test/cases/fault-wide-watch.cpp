@@ -22,7 +22,7 @@ int main() {
   for (int i = 0; i < n; i += 2) // Half of the edges join a few hubs.
     from[i] %= 16, to[i] %= 16;
   for (int step = 0; step < 20; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < n; ++i)
       atomicAdd(p[to[i]].force, p[from[i]].mass());

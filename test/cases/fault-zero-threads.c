@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
   (void)argv;
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 10; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for num_threads(threads)
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -21,7 +21,7 @@ int main() {
 #pragma omp parallel for
     for (int i = 0; i < n; ++i)
       out[i] += nodes[idx[i]].x * nodes[idx[i]].colour + nodes[idx[i]].y;
-    // ie: any
+    // ie: gather
 #pragma omp parallel for
     for (int i = 0; i < n; ++i) {
       const Node &node = nodes[idx[i]];

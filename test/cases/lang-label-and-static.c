@@ -21,7 +21,7 @@ int main(void) {
 #pragma omp atomic
       y[idx[i]] += amount;
     }
-    // ie: any
+    // ie: private-target
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       static long executions;

@@ -27,7 +27,7 @@ int main(void) {
 #pragma omp parallel for
     for (int i = 0; i < N; ++i)
       ATOMIC_ADD(y[idx[i]], step);
-    // ie: any
+    // ie: scatter
     PARALLEL_FOR(i, N) { ATOMIC_ADD(AT(y, idx[i], 1), 3); }
   }
   CHECKSUM(y, 2 * M);

@@ -14,7 +14,7 @@ static void simulate(int steps) {
   for (int step = 0; step < steps; ++step) {
     if (step == 4)
       started = true;
-    // ie: any
+    // ie: original, scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -13,7 +13,7 @@ int main(void) {
     next[0] = 0;
     for (int j = 1; j < M; ++j)
       next[j] = next[j - 1] + size[j - 1];
-    // ie: any
+    // ie: observed-update
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       int slot;

@@ -19,7 +19,7 @@ int main(void) {
   for (int step = 0; step < 8; ++step) {
     for (int j = 0; j < M; ++j)
       y[j] = 0;
-    // ie: any
+    // ie: synchronises
 #pragma omp parallel for reduction(+ : seen)
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -18,7 +18,7 @@ int main(void) {
       y[j] = j;
 #pragma omp parallel
     {
-      // ie: any
+      // ie: synchronises
 #pragma omp for
       for (int i = 0; i < N; ++i) {
 #pragma omp atomic

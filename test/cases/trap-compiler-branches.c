@@ -11,7 +11,7 @@ int main(void) {
   for (int step = 0; step < 8; ++step) {
     for (int j = 0; j < M; ++j)
       y[j] = 0;
-    // ie: any
+    // ie: compiler-dependent, scatter
 #pragma omp parallel for reduction(+ : positive)
     for (int i = 0; i < N; ++i) {
       int now = 1;

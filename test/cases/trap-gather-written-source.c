@@ -12,7 +12,7 @@ int main(void) {
   for (int i = 0; i < Rows; i += 3)
     col[i * Length + 2] = Fixed + i;
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: gather
 #pragma omp parallel for
     for (int i = 0; i < Rows; ++i) {
       x[Fixed + i] = 10 * step + i;

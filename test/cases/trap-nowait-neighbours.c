@@ -21,7 +21,7 @@ int main(void) {
     {
 #pragma omp single nowait
       burst(1);
-      // ie: any
+      // ie: scatter
 #pragma omp for nowait
       for (int i = 0; i < N; ++i) {
 #pragma omp atomic

@@ -11,7 +11,7 @@ int main(void) {
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 6; ++step) {
     int i, last = -1, cursor = step, bias = 10 * step;
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for lastprivate(i, last) linear(cursor : 2)               \
     firstprivate(bias)
     for (i = 0; i < N; ++i) {
@@ -21,7 +21,7 @@ int main(void) {
       cursor += 2;
     }
     printf("%d %d %d\n", i, last, cursor);
-    // ie: any
+    // ie: synchronises
 #pragma omp parallel for ordered schedule(static, 500)
     for (int k = 0; k < N; ++k) {
 #pragma omp atomic

@@ -21,7 +21,7 @@ int main(void) {
   for (int i = 0; i < N; ++i)
     idx[i] = nextRandom(&seed, M);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: synchronises
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

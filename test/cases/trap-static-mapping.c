@@ -16,7 +16,7 @@ int main(void) {
 #pragma omp for schedule(static) nowait
       for (int i = 0; i < N; ++i)
         scale[i] = step + i % 3;
-      // ie: any
+      // ie: gather
 #pragma omp for schedule(static) nowait
       for (int i = 0; i < N; ++i) {
         double s = 0;

@@ -5,7 +5,7 @@
 enum { N = 3000, Shared = 64, Size = N + Shared };
 
 static void relax(int *y, const int *own, const int *x, const int *bucket) {
-  // ie: any
+  // ie: scatter
 #pragma omp parallel for
   for (int i = 0; i < N; ++i) {
     const int j = own[i];

@@ -12,7 +12,7 @@ int main(void) {
   fillIndex(idx, N, M, 1);
   omp_set_dynamic(0);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: scatter
 #pragma omp parallel for num_threads(Team) schedule(static, Chunk)
     for (int i = 0; i < N; ++i) {
       long *mine = scratch[omp_get_thread_num()];

@@ -14,7 +14,7 @@ int main(void) {
   fillIndex(idx, N, M, 1);
   omp_set_dynamic(0);
   for (int step = 0; step < 8; ++step) {
-    // ie: any
+    // ie: private-target
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic

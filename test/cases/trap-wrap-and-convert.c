@@ -21,7 +21,7 @@ int main(void) {
 #pragma omp atomic
       bytes[shifted[i] + 100u] += 77 * i;
     }
-    // ie: any
+    // ie: unsupported-update
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       const double change = i % 2 ? -0.5 : 2.5;
