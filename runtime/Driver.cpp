@@ -189,11 +189,14 @@ long Driver::chunk(const ie_lane &lane, long written) const {
   const bool isOrdered = execution.scatter.strategy == Strategy::Ordered;
   if (!isOrdered && !(execution.traits & IE_REMAPPABLE))
     return written;
+  long wanted = (trips + threads - 1) / threads;
   if (trips > mostTripsToWiden)
-    return std::max(written, safeChunk);
-  if (!isOrdered && (execution.isCyclic || execution.traits & IE_DYNAMIC))
-    return std::max({written, trips / (threads * chunksPerThread * 4), 1L});
-  return (trips + threads - 1) / threads;
+    wanted = safeChunk;
+  else if (!isOrdered && (execution.isCyclic || execution.traits & IE_DYNAMIC))
+    wanted = std::max(trips / (threads * chunksPerThread * 4), 1L);
+  // The iterations of one written chunk may depend on each other.
+  const long unit = std::max(written, 1L);
+  return ((wanted - 1) / unit + 1) * unit;
 }
 
 bool Driver::finishLane(ie_lane &lane) {

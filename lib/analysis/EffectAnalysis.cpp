@@ -52,8 +52,7 @@ std::optional<Touch> touchOf(const Access &access, const Place &place,
   const bool isObject =
       !variable.getType()->isReferenceType() && place.isWithinRoot();
   if (isObject && (isLocalTo(variable, function) ||
-                   (!access.writes &&
-                    variable.getType().isConstant(function.getASTContext()))))
+                   (!access.writes && place.isImmutable())))
     return std::nullopt;
   if (const auto *parameter = dyn_cast<ParmVarDecl>(&variable);
       parameter && isLocalTo(variable, function))
@@ -156,6 +155,20 @@ EffectAnalysis::withAllCallees(std::set<const FunctionDecl *> functions) {
         pending.push_back(callee);
   }
   return functions;
+}
+
+ArrayRef<const Expr *> EffectAnalysis::threadInitialisers() {
+  if (!initialisers) {
+    initialisers.emplace();
+    forEachGlobalDecl(*unit.ast.getTranslationUnitDecl(),
+                      [&](const Decl &decl) {
+                        const auto *variable = dyn_cast<VarDecl>(&decl);
+                        if (variable && isThreadLocal(*variable) &&
+                            hasDynamicInitialiser(*variable))
+                          initialisers->push_back(variable->getInit());
+                      });
+  }
+  return *initialisers;
 }
 
 const Overriders &EffectAnalysis::overridersOf(const CXXMethodDecl &method) {

@@ -27,6 +27,8 @@ public:
   withAllCallees(std::set<const clang::FunctionDecl *> functions);
 
   const Overriders &overridersOf(const clang::CXXMethodDecl &method);
+  /// What runs when a thread first uses one of the unit's thread-local globals.
+  llvm::ArrayRef<const clang::Expr *> threadInitialisers();
 
   const Unit &unit;
   VariableCache variables;
@@ -36,6 +38,7 @@ private:
   Effects compute(const clang::FunctionDecl &function);
 
   ExternalEffects external;
+  std::optional<std::vector<const clang::Expr *>> initialisers;
   std::map<const clang::FunctionDecl *, Overriders> overriders;
   std::map<const clang::FunctionDecl *, Effects> known;
   std::map<const clang::FunctionDecl *, std::set<const clang::FunctionDecl *>>

@@ -63,6 +63,12 @@ void leaveObject(Place &place, Reach reach) {
 
 } // namespace
 
+bool Place::isImmutable() const {
+  return variable && isWithinRoot() && isConstant(*variable) &&
+         llvm::none_of(
+             fields, [](const FieldDecl *field) { return field->isMutable(); });
+}
+
 Places displaced(Places places) {
   for (Place &place : places) {
     if (!place.isInArray) {

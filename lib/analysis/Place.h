@@ -38,6 +38,8 @@ struct Place {
   bool isMisaligned = false;
 
   bool isWithinRoot() const { return reach <= Reach::Owned; }
+  /// True if it lies in a constant variable, and in no `mutable` member.
+  bool isImmutable() const;
 };
 /// It is one of these.
 using Places = llvm::SmallVector<Place, 1>;

@@ -121,14 +121,24 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
     if (unary->isIncrementDecrementOp())
       addLvalue(*unary->getSubExpr(), true, frame);
   } else if (const VarDecl *variable = variableNamedBy(expr)) {
-    if (variable->getTLSKind() || variable->hasAttr<OMPThreadPrivateDeclAttr>())
-      noteFirst(usesThreadIdentity, stmt);
+    if (isThreadLocal(*variable))
+      scanThreadLocal(*variable, stmt, frame);
+
   } else if (const std::optional<CallParts> call = asCall(stmt)) {
     scanCall(*call, *expr, frame);
   } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
     for (const Decl *decl : declaration->decls())
       if (const auto *local = dyn_cast<VarDecl>(decl))
         scanDeclaration(*local, stmt, frame);
+  } else if (const auto *handler = dyn_cast<CXXCatchStmt>(&stmt)) {
+    if (const VarDecl *caught = handler->getExceptionDecl()) {
+      if (caught->hasInit())
+        scan(*caught->getInit(), frame);
+      scanDestruction(caught->getType(), stmt, frame);
+    }
+  } else if (const auto *raise = dyn_cast<CXXThrowExpr>(&stmt)) {
+    if (raise->getSubExpr())
+      scanDestruction(raise->getSubExpr()->getType(), stmt, frame);
   } else if (const auto *inherited =
                  dyn_cast<CXXInheritedCtorInitExpr>(&stmt)) {
     addEffects(*inherited->getConstructor(), {}, stmt, frame);
@@ -155,6 +165,24 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   }
 }
 
+/// A thread's first use of one such global may initialise all of the unit's.
+void Scan::scanThreadLocal(const VarDecl &variable, const Stmt &site,
+                           const Frame &frame) {
+  noteFirst(usesThreadIdentity, site);
+  const VarDecl *definition = variable.getDefinition();
+  if (variable.isStaticLocal() || !effects.unit.ast.getLangOpts().CPlusPlus ||
+      variable.getTLSKind() == VarDecl::TLS_Static ||
+      (definition && !hasDynamicInitialiser(*definition) &&
+       !definition->needsDestruction(effects.unit.ast)))
+    return;
+  if (!definition)
+    return noteUnknown(site,
+                       "the initialiser of " + variable.getNameAsString());
+  if (!std::exchange(hasInitialisedThread, true))
+    for (const Expr *initialiser : effects.threadInitialisers())
+      scan(*initialiser, frame);
+}
+
 /// What a declaration runs, beside the initialiser that is its child.
 void Scan::scanDeclaration(const VarDecl &variable, const Stmt &site,
                            const Frame &frame) {
@@ -178,6 +206,15 @@ void Scan::addLvalue(const Expr &lvalue, bool writes, const Frame &frame) {
     noteFirst(synchronises, lvalue);
   if (isLibrary(*frame.function))
     return;
+  // One side may be a constant that has no address to watch.
+  if (const Step choice = stepOf(spelled(lvalue));
+      choice.kind == Step::Kind::Choice && !writes &&
+      lvalue.getType()->isScalarType()) {
+    for (const Expr *side : {choice.base, choice.other})
+      if (side->isGLValue())
+        addLvalue(*side, false, frame);
+    return;
+  }
   Access &access =
       accesses.emplace_back(accessTo(lvalue, false, writes, frame, effects));
   if (lvalue.getObjectKind() == OK_Ordinary)

@@ -57,6 +57,8 @@ protected:
   /// True if the subclass has dealt with `stmt` and all below it.
   virtual bool intercept(const clang::Stmt &, const Frame &) { return false; }
   void scanChildren(const clang::Stmt &stmt, const Frame &frame);
+  void addEffects(const clang::FunctionDecl &callee, const CallParts &call,
+                  const clang::Stmt &site, const Frame &frame);
 
   EffectAnalysis &effects;
   Locator locator;
@@ -64,6 +66,8 @@ protected:
 
 private:
   void scanNode(const clang::Stmt &stmt, const Frame &frame);
+  void scanThreadLocal(const clang::VarDecl &variable, const clang::Stmt &site,
+                       const Frame &frame);
   void scanDeclaration(const clang::VarDecl &variable, const clang::Stmt &site,
                        const Frame &frame);
   void scanCall(const CallParts &call, const clang::Expr &site,
@@ -72,11 +76,12 @@ private:
                        const Frame &frame);
   void touchArgument(const clang::Expr &argument, bool writes,
                      const clang::Expr &site, const Frame &frame);
-  void addEffects(const clang::FunctionDecl &callee, const CallParts &call,
-                  const clang::Stmt &site, const Frame &frame);
+
   void addLvalue(const clang::Expr &lvalue, bool writes, const Frame &frame);
   void addOutput(const clang::Expr &site, const Frame &frame);
   void noteUnknown(const clang::Stmt &site, std::string name);
+
+  bool hasInitialisedThread = false;
 };
 
 } // namespace ie

@@ -82,6 +82,23 @@ bool uses(const Stmt &code, llvm::function_ref<bool(const VarDecl &)> matches) {
   return found;
 }
 
+bool isThreadLocal(const VarDecl &variable) {
+  return variable.getTLSKind() || variable.hasAttr<OMPThreadPrivateDeclAttr>();
+}
+
+bool isConstant(const VarDecl &variable) {
+  const CXXRecordDecl *record =
+      variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return variable.getType().isConstant(variable.getASTContext()) &&
+         (!record || (record->hasDefinition() && !record->hasMutableFields()));
+}
+
+bool hasDynamicInitialiser(const VarDecl &variable) {
+  return variable.hasInit() && !variable.getInit()->isValueDependent() &&
+         !variable.getInit()->isConstantInitializer(
+             variable.getASTContext(), variable.getType()->isReferenceType());
+}
+
 bool isLocalTo(const VarDecl &variable, const FunctionDecl &function) {
   const DeclContext *context = variable.getDeclContext();
   while (isa<CapturedDecl>(context))

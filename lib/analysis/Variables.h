@@ -45,6 +45,11 @@ const clang::VarDecl *variableNamedBy(const clang::Expr *expr);
 bool uses(const clang::Stmt &code,
           llvm::function_ref<bool(const clang::VarDecl &)> matches);
 
+/// By the language, or by `omp threadprivate`.
+bool isThreadLocal(const clang::VarDecl &variable);
+/// True if it is `const` and has no `mutable` member.
+bool isConstant(const clang::VarDecl &variable);
+bool hasDynamicInitialiser(const clang::VarDecl &variable);
 /// True for a parameter or an automatic variable of `function` itself.
 bool isLocalTo(const clang::VarDecl &variable,
                const clang::FunctionDecl &function);

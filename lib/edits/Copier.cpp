@@ -149,7 +149,7 @@ void Copier::addPreview(Copy &copy, const Scope &scope,
         pieces.end(),
         {formatv("IE_EXPECT{0}({1}, {2}, ({3}(",
                  update.isComplex ? "_COMPLEX" : "", targetName(update.target),
-                 nameOf(update.terms[0].first), update.isPointer ? "*" : "")
+                 nameOf(update.terms[0].op), update.isPointer ? "*" : "")
              .str(),
          update.element, "))); "});
   }
@@ -245,13 +245,14 @@ std::string Copier::macroFor(const UpdateEdit &update) const {
 void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
   const bool isSequence = update.terms.size() > 1;
   std::vector<Copy::Piece> pieces = {isSequence ? "do { " : ""};
-  for (const auto &[op, operand] : update.terms)
+  for (const auto &[op, operand, conversion] : update.terms)
     pieces.insert(pieces.end(),
                   {macroFor(update) + nameOf(op).str() +
                        (update.isPointer ? ", (*(" : ", ("),
                    update.element, update.isPointer ? ")), (" : "), (",
+                   conversion.empty() ? "" : "(" + conversion + ")(",
                    operand ? Copy::Piece(*operand) : "1",
-                   isSequence ? ")); " : "))"});
+                   conversion.empty() ? "" : ")", isSequence ? ")); " : "))"});
   pieces.emplace_back(std::string(isSequence ? "} while (0)" : "") +
                       (update.endsInSemicolon ? ";" : ""));
   copy.replace(update.statement, std::move(pieces));
@@ -265,7 +266,7 @@ void Copier::changeRow(Copy &copy, const UpdateEdit &update) const {
   const UpdateEdit::Row &row = *update.row;
   const std::string hold =
       formatv("{0} = IE_ROW({1}, {2}, ({3}), ({4}) - ({5}));", name("row"),
-              targetName(update.target), nameOf(update.terms[0].first),
+              targetName(update.target), nameOf(update.terms[0].op),
               plain(update.element), plain(row.bound), plain(row.counter));
   const std::string start =
       formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {3} } if "

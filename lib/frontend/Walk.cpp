@@ -42,7 +42,13 @@ void forEachChild(const Stmt &parent,
   } else if (const auto *member = dyn_cast<CXXDefaultInitExpr>(&parent)) {
     visitIfAny(member->getExpr());
   } else {
+    if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(&parent))
+      visitIfAny(copy->getCommonExpr()->getSourceExpr());
     llvm::for_each(parent.children(), visitIfAny);
+    if (const auto *list = dyn_cast<InitListExpr>(&parent))
+      visitIfAny(list->getArrayFiller());
+    else if (const auto *list = dyn_cast<CXXParenListInitExpr>(&parent))
+      visitIfAny(list->getArrayFiller());
   }
 }
 

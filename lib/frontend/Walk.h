@@ -3,6 +3,7 @@
 #define IE_FRONTEND_WALK_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Casting.h"
 #include <vector>
 
 namespace clang {
@@ -17,13 +18,23 @@ class Stmt;
 namespace ie {
 
 /// Visits the children that run when `parent` does: a directive's body (not
-/// its clauses), default arguments, and a lambda's captures but not its body.
+/// its clauses), default arguments, array fillers, and a lambda's captures but
+/// not its body.
 void forEachChild(const clang::Stmt &parent,
                   llvm::function_ref<void(const clang::Stmt &)> visit);
 
 /// Visits `root` and all below it, parents first.
 void forEachDescendant(const clang::Stmt &root,
                        llvm::function_ref<void(const clang::Stmt &)> visit);
+
+/// True if `code`, or anything below it, is one of these kinds of node.
+template <class... Kinds> bool holds(const clang::Stmt &code) {
+  bool found = false;
+  forEachDescendant(code, [&](const clang::Stmt &stmt) {
+    found |= llvm::isa<Kinds...>(stmt);
+  });
+  return found;
+}
 
 /// Every function with a body, system headers included: template patterns and
 /// their instances, lambdas' call operators, and implicit members.

@@ -107,8 +107,7 @@ bool Aliasing::isOutOfReach(const Place &object, const Place &other) const {
     return false;
   const VarDecl &variable = *object.variable;
   if (object.reach == Reach::Inside &&
-      (other.isContainerScalar ||
-       variable.getType().isConstant(effects.unit.ast)))
+      (other.isContainerScalar || object.isImmutable()))
     return true;
   if (!isLocalTo(variable, function))
     return false;
@@ -151,9 +150,14 @@ bool Aliasing::leaks(const VarDecl &pointer) const {
   if (!isNew)
     return entry->second;
   const Frame frame = {&function, {}};
-  const auto isBased = [&](const Expr *value) {
-    return value && !value->getType()->isArithmeticType() &&
-           llvm::any_of(Locator(effects.variables).placesBehind(*value, frame),
+  const auto isBased = [&](const Stmt &stmt) {
+    const auto *expr = dyn_cast<Expr>(&stmt);
+    if (!expr || (expr->isPRValue() && !expr->getType()->isPointerType()))
+      return false;
+    Locator locator(effects.variables);
+    return llvm::any_of(expr->isGLValue() && !expr->getType()->isPointerType()
+                            ? locator.placesOf(*expr, frame)
+                            : locator.placesBehind(*expr, frame),
                         [&](const Place &place) {
                           return llvm::is_contained(place.pointers, &pointer);
                         });
@@ -163,25 +167,41 @@ bool Aliasing::leaks(const VarDecl &pointer) const {
            isLocalTo(*variable, function) &&
            !effects.variables.of(function).of(*variable).escapes();
   };
+  // True if `user` keeps no address from `part`, or one that a Locator follows.
+  const auto isFollowed = [&](const Stmt &user, const Stmt &part) {
+    if (const auto *declaration = dyn_cast<DeclStmt>(&user))
+      return llvm::all_of(declaration->decls(), [&](const Decl *decl) {
+        const auto *variable = dyn_cast<VarDecl>(decl);
+        return !variable || variable->getInit() != &part ||
+               isPlainLocal(variable);
+      });
+    const auto *expr = dyn_cast<Expr>(&user);
+    const auto *binary = dyn_cast<BinaryOperator>(&user);
+    const auto *cast = dyn_cast<CastExpr>(&user);
+    if (!expr || (cast && (cast->getType()->isBooleanType() ||
+                           cast->getType()->isVoidType())))
+      return true;
+    if (binary)
+      return !binary->isAssignmentOp() || &part == binary->getLHS() ||
+             isPlainLocal(variableNamedBy(binary->getLHS()));
+    if (const std::optional<CallParts> call = asCall(user))
+      return call->callee && call->callee->getBuiltinID() &&
+             (expr->getType()->isVoidType() ||
+              expr->getType()->isArithmeticType());
+    const Step::Kind step = stepOf(*expr).kind;
+    return isa<UnaryExprOrTypeTraitExpr, UnaryOperator>(user) ||
+           !llvm::is_contained({Step::Kind::Unknown, Step::Kind::Temporary,
+                                Step::Kind::Allocation},
+                               step);
+  };
   bool &result = entry->second =
       effects.variables.of(function).of(pointer).escapes();
-  forEachDescendant(*function.getBody(), [&](const Stmt &stmt) {
-    if (const auto *binary = dyn_cast<BinaryOperator>(&stmt))
-      result |= binary->isAssignmentOp() &&
-                !isPlainLocal(variableNamedBy(binary->getLHS())) &&
-                isBased(binary->getRHS());
-    else if (const auto *cast = dyn_cast<CastExpr>(&stmt))
-      result |= cast->getCastKind() == CK_PointerToIntegral &&
-                isBased(cast->getSubExpr());
-    else if (const auto *list = dyn_cast<InitListExpr>(&stmt))
-      result |= llvm::any_of(list->inits(), isBased);
-    else if (const std::optional<CallParts> call = asCall(stmt))
-      result |= !(call->callee && call->callee->getBuiltinID()) &&
-                llvm::any_of(call->arguments, isBased);
-    else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
-      for (const Decl *decl : declaration->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(decl))
-          result |= !isPlainLocal(variable) && isBased(variable->getInit());
+  forEachDescendant(*function.getBody(), [&](const Stmt &user) {
+    // The node inside parentheses is the one that uses its operands.
+    if (!isa<Expr>(user) || &bare(cast<Expr>(user)) == &user)
+      forEachChild(user, [&](const Stmt &part) {
+        result = result || (!isFollowed(user, part) && isBased(part));
+      });
   });
   return result;
 }

@@ -37,6 +37,16 @@ bool hasOnlyPlainAttributes(const FunctionDecl &function) {
       });
 }
 
+/// A copy under another name would be no friend.
+bool isFriend(const FunctionDecl &function) {
+  const auto befriends = [](const Decl *decl) {
+    return decl->getFriendObjectKind();
+  };
+  const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+  return llvm::any_of(function.redecls(), befriends) ||
+         (generic && llvm::any_of(generic->redecls(), befriends));
+}
+
 /// True if `loop` holds only `update`, after declarations of scalars.
 bool holdsOnly(const ForStmt &loop, const Stmt &update) {
   const Stmt *last = loop.getBody();
@@ -78,15 +88,49 @@ Body::Body(const LoopInstance &loop, const Sharing &sharing,
           scan(*range->getLoopVarStmt(), frame);
         return false;
       });
-  // So do the copies that clauses make, while the executor runs.
-  forEachPrivatised(*loop.directive, [&](const OMPClause &, const Expr &item,
-                                         const VarDecl &variable) {
-    scanDestruction(variable.getType().getNonReferenceType(), item, frame);
-  });
+  scanClauses(*loop.directive, frame);
   gathers.clear();
   scanStatement(loop.directive->getBody(), frame);
   if (!pragmas.empty() && ordersAtomics(unit.ast))
     noteObstacle(Reason::ObservedUpdate, *pragmas.front().stmt);
+}
+
+/// A thread makes, assigns and destroys its clauses' copies while the executor
+/// runs.
+void Body::scanClauses(const OMPLoopDirective &directive, const Frame &frame) {
+  const auto addCalls = [&](const Stmt *code, const Stmt &site) {
+    if (code)
+      forEachDescendant(*code, [&](const Stmt &stmt) {
+        if (const std::optional<CallParts> call = asCall(stmt);
+            call && call->callee)
+          addEffects(*call->callee, {}, site, frame);
+      });
+  };
+  const auto addConstruction = [&](const Expr *copy) {
+    const VarDecl *variable = variableNamedBy(copy);
+    const size_t first = accesses.size();
+    addCalls(variable ? variable->getInit() : nullptr, directive);
+    // No update of this thread's comes before it, so it can miss none.
+    accesses.erase(
+        std::remove_if(accesses.begin() + long(first), accesses.end(),
+                       [](const Access &access) { return !access.writes; }),
+        accesses.end());
+  };
+  for (const OMPClause *clause : directive.clauses()) {
+    if (const auto *fresh = dyn_cast<OMPPrivateClause>(clause)) {
+      llvm::for_each(fresh->private_copies(), addConstruction);
+    } else if (const auto *first = dyn_cast<OMPFirstprivateClause>(clause)) {
+      llvm::for_each(first->private_copies(), addConstruction);
+    } else if (const auto *last = dyn_cast<OMPLastprivateClause>(clause)) {
+      llvm::for_each(last->private_copies(), addConstruction);
+      for (const Expr *assignment : last->assignment_ops())
+        addCalls(assignment, directive);
+    }
+  }
+  forEachPrivatised(directive, [&](const OMPClause &, const Expr &item,
+                                   const VarDecl &variable) {
+    scanDestruction(variable.getType().getNonReferenceType(), item, frame);
+  });
 }
 
 bool Body::isPrivate(const Places &places) const {
@@ -322,8 +366,10 @@ bool Body::scanUpdate(const Stmt &stmt, const Frame &frame) {
     addUpdate(*update, Guard::Atomic, frame);
     return true;
   }
-  if (!lockDepth && sharing.reducedArrays.empty())
+  if (!lockDepth && sharing.reducedArrays.empty() &&
+      sharing.otherReductions.empty())
     return false;
+
   const std::optional<Update> update = matchUpdate(stmt, unit.ast);
   if (!update)
     return false;
@@ -332,6 +378,12 @@ bool Body::scanUpdate(const Stmt &stmt, const Frame &frame) {
                               .placesOf(*update->element, frame);
   const bool isReduced =
       anchored.size() == 1 && sharing.reducedArrays.count(anchored[0].variable);
+  if (anchored.size() == 1 &&
+      sharing.otherReductions.count(anchored[0].variable) &&
+      DependenceFinder(effects.variables, sharing.changed, sharing.counters)
+          .of(*update->element, frame)
+          .isIrregular())
+    nearMiss = refusalAt(unit, Reason::UnsupportedUpdate, stmt);
   if (!isReduced && (!lockDepth || isPrivate(places)))
     return false;
   addUpdate(*update, isReduced ? Guard::Reduction : Guard::Lock, frame);
@@ -387,7 +439,7 @@ bool Body::canEnter(const Stmt &stmt, const Frame &frame) const {
   const auto end = unit.tokens.indexOf(pattern->getEndLoc()),
              use = unit.tokens.indexOf(stmt.getBeginLoc());
   return (name || member) && end && use && !pattern->isOutOfLine() &&
-         !pattern->getFriendObjectKind() &&
+         pattern->hasWrittenPrototype() && !isFriend(*pattern) &&
          !isa<UsingShadowDecl>(name ? name->getFoundDecl()
                                     : member->getFoundDecl().getDecl()) &&
          (method ? !method->isVirtual() : *end < *use) &&
@@ -401,9 +453,19 @@ bool Body::enterHelper(const Stmt &stmt, const Frame &frame) {
   const std::optional<CallParts> call =
       isa<CallExpr>(stmt) ? asCall(stmt) : std::nullopt;
   if (!call || !call->callee ||
-      !(entered.count(&stmt) || effects.of(*call->callee).synchronises) ||
-      !canEnter(stmt, frame))
+      !(entered.count(&stmt) || effects.of(*call->callee).synchronises))
     return false;
+  if (!canEnter(stmt, frame)) {
+    if (!nearMiss && llvm::any_of(call->arguments, [&](const Expr *argument) {
+          return DependenceFinder(effects.variables, sharing.changed,
+                                  sharing.counters)
+              .of(*argument, frame)
+              .isIrregular();
+        }))
+      nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
+    return false;
+  }
+
   scanChildren(stmt, frame);
   const FunctionDecl &helper = *call->callee->getDefinition();
   const Frame &inner = frames.emplace_back(Frame{&helper, *call, &frame});

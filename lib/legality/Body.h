@@ -64,6 +64,8 @@ public:
   bool hasIrregularUpdate = false;
   /// The first thing that rules out a scatter executor.
   std::optional<Refusal> obstacle;
+  /// Why something that may be an irregular update does not count as one.
+  std::optional<Refusal> nearMiss;
   DependenceFinder dependence;
 
   const clang::Stmt &codeOf(const Frame &frame) const {
@@ -78,6 +80,8 @@ public:
 
 private:
   bool intercept(const clang::Stmt &stmt, const Frame &frame) override;
+  void scanClauses(const clang::OMPLoopDirective &directive,
+                   const Frame &frame);
   void scanStatement(const clang::Stmt *stmt, const Frame &frame);
   bool scanControl(const clang::Stmt &stmt, const Frame &frame);
   void scanSequence(llvm::ArrayRef<const clang::Stmt *> statements,

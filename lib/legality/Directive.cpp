@@ -87,6 +87,8 @@ public:
                          SourceRange(unit.tokens[tokens.first].getLocation(),
                                      unit.tokens[tokens.last].getLocation()));
     }
+    if (const Stmt *between = findInterveningCode())
+      return refusalAt(unit, Reason::UnsupportedClause, *between);
     readBounds();
     if (auto refusal = chooseShape(scatters))
       return refusal;
@@ -127,6 +129,11 @@ private:
     const std::string first = unit.preprocessor.getSpelling(
         unit.tokens[std::min(clause.tokens.first + 2, clause.tokens.last)]);
     const TokenRange inside = {clause.tokens.first + 2, clause.tokens.last - 1};
+    const std::string modifier =
+        inside.first < inside.last &&
+                unit.tokens[inside.first + 1].is(tok::colon)
+            ? first
+            : "";
     if (is({"parallel", "for", "simd", "safelen", "simdlen", "aligned",
             "nontemporal", "order", "shared"}))
       return true;
@@ -145,11 +152,11 @@ private:
         return false;
       pragma.threads = inside;
     }
-    if (is({"if"}) && first == "simd")
+    if (is({"if"}) && modifier == "simd")
       return true;
     if (is({"if"}) && !readCondition(inside))
       return false;
-    if (is({"lastprivate"}) && first == "conditional")
+    if (is({"lastprivate"}) && !modifier.empty())
       return false;
     if (is({"ordered"}) && scatters)
       return false;
@@ -189,7 +196,11 @@ private:
     if (!schedule.getChunkSize())
       return true;
     // Each thread of the copy evaluates the chunk.
-    pragma.chunk = split(unit, inside, false).back();
+    const auto kind = unit.tokens.indexOf(
+        const_cast<OMPScheduleClause &>(schedule).getScheduleKindLoc());
+    if (!kind)
+      return false;
+    pragma.chunk = {*kind + 2, inside.last};
     return pureTokens(written(schedule.getChunkSize())).has_value() ||
            schedule.getChunkSize()->isIntegerConstantExpr(unit.ast);
   }
@@ -221,6 +232,22 @@ private:
     if (!kept.items.empty())
       pragma.reductions.push_back(kept);
     return true;
+  }
+
+  /// Code between collapsed loops is no part of the body, and runs an
+  /// unspecified number of times.
+  const Stmt *findInterveningCode() const {
+    const Stmt *level = directive.getRawStmt();
+    for (unsigned depth = 0; depth < directive.getLoopsNumber(); ++depth) {
+      level = level->IgnoreContainers();
+      if (const auto *plain = dyn_cast<ForStmt>(level))
+        level = plain->getBody();
+      else if (const auto *range = dyn_cast<CXXForRangeStmt>(level))
+        level = range->getBody();
+      else
+        return level;
+    }
+    return nullptr;
   }
 
   void readBounds() {
@@ -349,6 +376,8 @@ Sharing::Sharing(const LoopInstance &loop)
       reducedArrays[&variable] = *op;
     else
       privateHere.insert(&variable);
+    if (reduction && !op)
+      otherReductions.insert(&variable);
     if (isa<OMPFirstprivateClause>(clause))
       copiedIn.insert(&variable);
   });
@@ -365,9 +394,8 @@ Sharing::Sharing(const LoopInstance &loop)
 }
 
 bool Sharing::isPrivate(const VarDecl &variable) const {
-  if (variable.getTLSKind() || variable.hasAttr<OMPThreadPrivateDeclAttr>() ||
-      privateHere.count(&variable) || privateAround.count(&variable) ||
-      llvm::is_contained(counters, &variable))
+  if (isThreadLocal(variable) || privateHere.count(&variable) ||
+      privateAround.count(&variable) || llvm::is_contained(counters, &variable))
     return true;
   if (!isLocalTo(variable, function) || variable.getType()->isReferenceType())
     return false;

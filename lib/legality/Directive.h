@@ -20,6 +20,10 @@ public:
 
   /// Each thread has its own.
   bool isPrivate(const clang::VarDecl &variable) const;
+  /// A clause of the loop makes a copy, and destroys it at the loop's end.
+  bool isCopiedHere(const clang::VarDecl &variable) const {
+    return privateHere.count(&variable);
+  }
   /// It has the same value before the loop as in it.
   bool isSetBefore(const clang::VarDecl &variable) const;
 
@@ -31,6 +35,7 @@ public:
   llvm::SmallVector<const clang::VarDecl *> counters;
   /// Arrays in a reduction clause with a built-in operator.
   std::map<const clang::VarDecl *, Operator> reducedArrays;
+  std::set<const clang::VarDecl *> otherReductions;
 
 private:
   const clang::FunctionDecl &function;

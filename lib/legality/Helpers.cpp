@@ -1,6 +1,7 @@
 // RecipeWriter: the functions to copy, and the guards that the copies drop.
 
 #include "frontend/Unit.h"
+#include "frontend/Walk.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
 #include "clang/AST/DeclTemplate.h"
@@ -9,6 +10,22 @@
 using namespace clang;
 
 namespace ie {
+namespace {
+
+/// The message of a failed assertion does not count.
+bool usesOwnName(const Stmt &code) {
+  const std::optional<CallParts> call = asCall(code);
+  if (call && call->callee && call->callee->isNoReturn() &&
+      call->callee->isExternC())
+    return false;
+  const auto *place = dyn_cast<SourceLocExpr>(&code);
+  bool found = isa<PredefinedExpr>(code) ||
+               (place && place->getIdentKind() != SourceLocIdentKind::Line);
+  forEachChild(code, [&](const Stmt &child) { found |= usesOwnName(child); });
+  return found;
+}
+
+} // namespace
 
 std::optional<Refusal> RecipeWriter::addHelper(const Frame &frame) {
   const CallExpr &call = *body.helperCalls.at(&frame);
@@ -28,9 +45,7 @@ std::optional<Refusal> RecipeWriter::addHelper(const Frame &frame) {
       unit.tokens[definition->first - 1].is(tok::string_literal))
     return refusalAt(unit, Reason::NotEditable, call);
   const TokenRange code = *tokensOf(unit, *pattern->getBody());
-  if (mentions(unit, code, {"__FUNCTION__"}) ||
-      (mentions(unit, code, {"__func__", "__PRETTY_FUNCTION__"}) &&
-       !mentions(unit, code, {"assert"})))
+  if (usesOwnName(*frame.function->getBody()))
     return refusalAt(unit, Reason::NotCopyable, call);
   if (auto refusal = checkCopyable(unit, *frame.function->getBody(), code))
     return refusal;

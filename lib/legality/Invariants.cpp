@@ -13,11 +13,29 @@ using namespace clang;
 namespace ie {
 namespace {
 
-/// True if the loop writes only numbers, so that no pointer or vector changes.
-bool writesOnlyNumbers(const Body &body) {
-  return !body.callsUnknown && !body.synchronises &&
+/// True if the executor may learn of another thread's writes as it runs. One
+/// that scatters has dropped its locks.
+bool communicates(const Body &body) {
+  return body.synchronises ||
+         (!body.hasIrregularUpdate &&
+          (!body.sections.empty() || !body.updates.empty()));
+}
+
+/// True if the loop writes only numbers, and variables that nothing from before
+/// it leads to, so that no pointer or vector changes.
+bool writesOnlyNumbers(const Body &body, const Sharing &sharing,
+                       const Variables &variables) {
+  const auto isUnreachable = [&](const Place &place) {
+    return body.isPrivate({place}) &&
+           (!place.variable || sharing.changed.of(*place.variable).isDeclared ||
+            sharing.isCopiedHere(*place.variable) ||
+            (place.variable->hasLocalStorage() &&
+             !variables.of(*place.variable).escapes()));
+  };
+  return !body.callsUnknown && !communicates(body) &&
          llvm::all_of(body.accesses, [&](const Access &access) {
-           return !access.writes || body.isPrivate(access.places) ||
+           return !access.writes ||
+                  llvm::all_of(access.places, isUnreachable) ||
                   access.type == outputClass ||
                   (access.isWhole && !access.type.empty() &&
                    access.object->getType()->isArithmeticType());
@@ -63,7 +81,8 @@ Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
                           const Body &body, EffectAnalysis &effects) {
   Invariants invariants;
   const bool keepsPointers =
-      effects.unit.hasStrictAliasing && writesOnlyNumbers(body);
+      effects.unit.hasStrictAliasing &&
+      writesOnlyNumbers(body, sharing, effects.variables.of(*loop.function));
   const auto add = [&](const Expr &expr, Anchor::Form form) {
     const auto tokens = nameBeforeLoop(expr, sharing, effects.unit);
     if (keepsPointers && tokens && !expr.getType().isVolatileQualified() &&
@@ -93,7 +112,7 @@ Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
              sharing.isSetBefore(*variable) && !sharing.isPrivate(*variable) &&
              !sharing.reducedArrays.count(variable) &&
              !effects.variables.of(*loop.function).of(*variable).escapes() &&
-             !body.synchronises)
+             !communicates(body))
       invariants.variables.insert(variable->getNameAsString());
   });
   return invariants;

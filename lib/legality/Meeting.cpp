@@ -46,13 +46,6 @@ bool endsInBarrier(const Stmt &stmt) {
               .hasClausesOfKind<OMPNowaitClause>();
 }
 
-template <class... Kinds> bool holds(const Stmt &code) {
-  bool found = false;
-  forEachDescendant(code,
-                    [&](const Stmt &stmt) { found |= isa<Kinds...>(stmt); });
-  return found;
-}
-
 /// Adds the statements from `goal` out to `root`. False if it is not below it.
 bool findPath(const Stmt &root, const Stmt &goal,
               std::vector<const Stmt *> &path) {

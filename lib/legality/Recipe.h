@@ -82,7 +82,12 @@ struct UpdateEdit {
   TokenRange statement, element;
   bool isPointer, isComplex;
   bool endsInSemicolon; ///< False if the statement's own is still to come.
-  std::vector<std::pair<Operator, std::optional<TokenRange>>> terms;
+  struct Term {
+    Operator op;
+    std::optional<TokenRange> operand;
+    std::string conversion; ///< The type to cast the operand to, if any.
+  };
+  std::vector<Term> terms;
   unsigned target;
   /// An inner loop that makes this update to adjacent elements.
   struct Row {

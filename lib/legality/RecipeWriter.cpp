@@ -84,6 +84,14 @@ RecipeWriter::checkTarget(const Body::GuardedUpdate &guarded,
       });
   if (const Access *store = isBehindPointer ? body.findPointerStore() : nullptr)
     return refusalAt(unit, Reason::ShortLivedTarget, *store->site);
+  // A private object's destructor runs before the merge.
+  if (llvm::any_of(guarded.places, [&](const Place &place) {
+        return place.variable && sharing.isCopiedHere(*place.variable) &&
+               place.variable->getType()
+                   .getNonReferenceType()
+                   .isDestructedType();
+      }))
+    return refusalAt(unit, Reason::PrivateTarget, *update.element);
   if (mayBeIterationsOwn(access))
     return refusalAt(unit, Reason::PrivateTarget, *update.element);
   if (llvm::any_of(guarded.places,
@@ -152,7 +160,8 @@ RecipeWriter::addUpdate(const Body::GuardedUpdate &guarded) {
                              : std::nullopt;
     if (term.operand && !operand)
       return refusalAt(unit, Reason::NotEditable, *update.statement);
-    edit.terms.emplace_back(term.op, operand);
+    edit.terms.push_back(
+        {term.op, operand, conversionOf(update, term, unit.ast)});
   }
 
   // Updates share a target, and so a window, if they share an array and a kind.
@@ -198,9 +207,13 @@ RecipeWriter::addUpdate(const Body::GuardedUpdate &guarded) {
       scopeOf(frame).updates.try_emplace(statement->first, edit);
   if (!edit.row)
     known->second.row.reset();
-  if (!isNew && (known->second.target != edit.target ||
-                 known->second.isComplex != edit.isComplex ||
-                 known->second.terms.front().first != edit.terms.front().first))
+  if (!isNew &&
+      (known->second.target != edit.target ||
+       known->second.isComplex != edit.isComplex ||
+       !llvm::equal(known->second.terms, edit.terms,
+                    [](const UpdateEdit::Term &a, const UpdateEdit::Term &b) {
+                      return a.op == b.op && a.conversion == b.conversion;
+                    })))
     return refusalAt(unit, Reason::InstancesDiffer, *update.statement);
   return std::nullopt;
 }

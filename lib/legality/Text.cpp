@@ -1,5 +1,6 @@
 #include "legality/Text.h"
 #include "analysis/Library.h"
+#include "analysis/Variables.h"
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -164,9 +165,8 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const Stmt &code,
     if (!declaration ||
         !llvm::all_of(declaration->decls(), [&](const Decl *decl) {
           const auto *variable = dyn_cast<VarDecl>(decl);
-          return variable && variable->getType().isConstant(unit.ast) &&
-                 variable->hasInit() &&
-                 variable->getInit()->isConstantInitializer(unit.ast, false);
+          return variable && isConstant(*variable) && variable->hasInit() &&
+                 !hasDynamicInitialiser(*variable);
         }))
       return;
     if (const auto own = tokensOf(unit, stmt.getSourceRange()))

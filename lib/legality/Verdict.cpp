@@ -1,11 +1,13 @@
 #include "legality/Verdict.h"
 #include "analysis/Constructs.h"
+#include "analysis/Library.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "legality/Invariants.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
@@ -58,6 +60,11 @@ std::optional<Refusal> checkPlace(const Unit &unit, const LoopInstance &loop) {
   if (!editableRange(unit, directive) || isInlineDefinition ||
       loop.function->isConstexpr())
     return refusalAt(unit, Reason::NotEditable, directive);
+  // Nor is one inlined into a function for a lesser processor.
+  if (const auto *target = loop.function->getAttr<TargetAttr>();
+      target && (target->getFeaturesStr().contains("arch=") ||
+                 target->getFeaturesStr().contains("no-")))
+    return refusalAt(unit, Reason::NotCopyable, target->getRange());
   return checkOpenMPWords(unit, directive.getBeginLoc());
 }
 
@@ -103,6 +110,34 @@ std::optional<Refusal> checkScatter(const Unit &unit, const Body &body,
   if (body.callsUnknown && !isTrusted)
     return refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
   return std::nullopt;
+}
+
+/// Each copy of a lambda or a local class is a new type, so a template that it
+/// is given to would have its static variables once more.
+const Stmt *findTypeWithState(const Body &body, EffectAnalysis &effects) {
+  const auto declares = [](const Stmt &stmt, const auto &matches) {
+    return isa<DeclStmt>(stmt) &&
+           llvm::any_of(cast<DeclStmt>(stmt).decls(), matches);
+  };
+  const Stmt *type = nullptr;
+  for (const Frame &frame : body.frames)
+    forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
+      if (isa<LambdaExpr>(stmt) || declares(stmt, llvm::IsaPred<TagDecl>))
+        type = &stmt;
+    });
+  if (!type)
+    return nullptr;
+  bool hasState = false;
+  for (const FunctionDecl *callee : effects.withAllCallees(body.callees))
+    if (callee->isTemplateInstantiation() && callee->getBody() &&
+        !isLibrary(*callee))
+      hasState |= uses(*callee->getBody(), [](const VarDecl &variable) {
+        return variable.hasGlobalStorage() &&
+               (variable.isStaticLocal() ||
+                variable.getTemplateInstantiationPattern()) &&
+               (!isConstant(variable) || hasDynamicInitialiser(variable));
+      });
+  return hasState ? type : nullptr;
 }
 
 /// The copies serve every instance, so each that has a piece of text must want
@@ -160,7 +195,8 @@ private:
     if (isMarked(unit, written.getBeginLoc(), "off"))
       return refusalAt(unit, Reason::OptedOut, written);
     if (verdict.kind == LoopKind::None)
-      return refusalAt(unit, Reason::NoIrregularAccess, written);
+      return nearMiss.value_or(
+          refusalAt(unit, Reason::NoIrregularAccess, written));
 
     if (!unit.unknownOption.empty())
       return Refusal{Reason::UnknownOption, unit.unknownOption,
@@ -191,6 +227,8 @@ private:
   void classify(const LoopInstance &instance) {
     const Sharing sharing(instance);
     const Body body(instance, sharing, effects, entered);
+    if (body.nearMiss)
+      nearMiss = body.nearMiss;
     if (body.hasIrregularUpdate)
       verdict.kind = LoopKind::Scatter;
     else if (verdict.kind == LoopKind::None &&
@@ -237,6 +275,8 @@ private:
             checkSameForCompiler(unit, *instance.directive, *instance.function,
                                  effects.withAllCallees(body.callees)))
       return refusal;
+    if (const Stmt *closure = findTypeWithState(body, effects))
+      return refusalAt(unit, Reason::NotCopyable, *closure);
     if (auto refusal =
             checkReducedArrays(unit, instance, body, sharing, scatters))
       return refusal;
@@ -288,6 +328,7 @@ private:
   const bool isTrusted;
   std::set<const Stmt *> entered;
   std::vector<Coverage> coverages;
+  std::optional<Refusal> nearMiss;
   Verdict verdict;
   Recipe recipe;
 };

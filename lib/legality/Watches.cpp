@@ -2,6 +2,7 @@
 
 #include "analysis/Types.h"
 #include "frontend/Unit.h"
+#include "frontend/Walk.h"
 #include "legality/Invariants.h"
 #include "legality/RecipeWriter.h"
 #include "legality/Text.h"
@@ -92,7 +93,8 @@ std::optional<WatchEdit> RecipeWriter::watchOf(const Access &access) const {
                             : object.getType();
   if ((conversion &&
        isa_and_nonnull<CXXConversionDecl>(conversion->getMethodDecl())) ||
-      isPacked(object) || type->isIncompleteType() ||
+      isPacked(object) || holds<CompoundLiteralExpr>(object) ||
+      type->isIncompleteType() ||
       (access.objectIsPointer && !object.getType()->isPointerType() &&
        !object.getType()->isArrayType()) ||
       (!access.objectIsPointer && !object.isGLValue()))

@@ -298,6 +298,10 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
       operand = call->arguments[0];
     if (call->arguments.size() == 2)
       order = call->arguments[1];
+    // A named method's object is evaluated first, and the executor's operand.
+    if (update.element && operand && kind == OO_None &&
+        !operand->isEvaluatable(ast))
+      update.repeated = {update.element, operand};
   } else if (call && call->callee && call->callee->getBuiltinID() &&
              call->arguments.size() == 2) {
     op = operatorInName(call->callee->getName());
@@ -320,11 +324,29 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
   return update.element ? std::optional(update) : std::nullopt;
 }
 
+std::string conversionOf(const Update &update, const Update::Term &term,
+                         const ASTContext &ast) {
+  if (!term.operand || isComplex(update.type()))
+    return "";
+  const Expr &written = *term.operand->IgnoreUnlessSpelledInSource();
+  const QualType converted =
+      term.operand->getType().getCanonicalType().getUnqualifiedType();
+  // A class or an enumeration may overload what the executor does with it.
+  const bool isUserType =
+      ast.getLangOpts().CPlusPlus && !written.getType()->isBuiltinType();
+  const bool narrows = isReal(converted) &&
+                       written.getType()->isRealFloatingType() &&
+                       !fitsIn(written, converted, ast);
+  return isUserType || narrows ? converted.getAsString(ast.getPrintingPolicy())
+                               : "";
+}
+
 Arithmetic arithmeticOf(const Update &update, const ASTContext &ast) {
   const QualType type = update.type();
   const bool isInteger = type->isBuiltinType() && type->isIntegerType() &&
                          !type->isBooleanType() && ast.getTypeSize(type) <= 64;
-  if (type.isVolatileQualified() || update.element->refersToBitField() ||
+  if (type.isVolatileQualified() ||
+      update.element->getObjectKind() != OK_Ordinary ||
       !(isInteger || isReal(type) ||
         (isComplex(type) && isReal(partOf(type)))) ||
       ast.getTypeAlign(type) <

@@ -63,6 +63,11 @@ std::optional<Update>
 matchAtomicCall(const clang::Stmt &statement, const clang::ASTContext &ast,
                 const clang::VarDecl *reference = nullptr);
 
+/// The type to which the original converts an operand and the executor would
+/// not by itself; empty if there is none.
+std::string conversionOf(const Update &update, const Update::Term &term,
+                         const clang::ASTContext &ast);
+
 enum class Arithmetic {
   Unsupported,
   Rounds, ///< An operand is wider than the element, so logging one rounds it.
