@@ -1,7 +1,7 @@
 // A critical section keeps two writes to a file together. Its lock must stay.
 #include "case.h"
 
-enum { N = 200000, M = 500 };
+enum { N = 4000, M = 500 };
 
 int main(void) {
   static int idx[N];

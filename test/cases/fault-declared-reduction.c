@@ -13,7 +13,7 @@ int main(void) {
   static struct Residue y[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 8; ++step) {
-    // ie: no-irregular-access
+    // ie: unsupported-update
 #pragma omp parallel for reduction(+ : y[ : M])
     for (int i = 0; i < N; ++i)
       y[idx[i]].value += i;

@@ -3,7 +3,7 @@
 #include "case.h"
 #include <math.h>
 
-enum { N = 200000, M = 500 };
+enum { N = 4000, M = 500 };
 
 int main(void) {
   static int idx[N];

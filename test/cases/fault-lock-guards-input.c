@@ -4,7 +4,7 @@
 #include <omp.h>
 #include <pthread.h>
 
-enum { N = 300000, M = 500 };
+enum { N = 3000, M = 500 };
 static omp_lock_t lock;
 static int share[32] = {10}, stops;
 

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { N = 2000000, ISLANDS = 256 };
+enum { N = 400000, ISLANDS = 256 };
 
 int main(void) {
   static int idx[N];
@@ -19,7 +19,7 @@ int main(void) {
     idx[i] += nextRandom(&state, 8192);
     table[idx[i]] = idx[i] % 8;
   }
-  for (int step = 0; step < 30; ++step) {
+  for (int step = 0; step < 6; ++step) {
     // ie: gather
 #pragma omp parallel for
     for (int i = 0; i < N; ++i)

@@ -14,7 +14,7 @@ static void simulate(int steps) {
   for (int step = 0; step < steps; ++step) {
     if (step == 4)
       started = true;
-    // ie: original, scatter
+    // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
 #pragma omp atomic
@@ -26,6 +26,7 @@ static void simulate(int steps) {
 int main() {
   for (int i = 0; i < N; ++i)
     idx[i] = i / (N / M);
+  simulate(3);
   std::thread latecomer([] {
     while (!started)
       std::this_thread::yield();

@@ -261,3 +261,41 @@ def global_operator(p):
 def caught_value(p):
     p.helpers.append("inline void check@(long i) { if (i % 97 == 0) throw i; }")
     p.statements.append("try { check@(i); } catch (long at) { s->out[i] += at; }")
+
+
+@twist("hidden code", is_cxx)
+def constructors_without_a_call(p):
+    add_to_integers(p)
+    p.region, p.team = "combined", " num_threads(1)"
+    p.helpers.append(f"static const C@ *peeked@;\nstruct Peek@ {{ long value = "
+                     f"{p.element('peeked@', 0)};\nPeek@() = default;\nPeek@(int) {{}}\n"
+                     "Peek@(const Peek@ &) {} };")
+    p.locals = "peeked@ = s->cell;"
+    p.statements.append(p.rng.choice([
+        "{ const Peek@ pair[2] = {1}; s->out[i] += pair[1].value; }",
+        "try { if (i % 97 == 0) throw Peek@(); } catch (Peek@ c) { s->out[i] += c.value; }"]))
+
+
+@twist("operands", is_cxx)
+def operand_of_a_class(p):
+    add_to_integers(p)
+    p.guard, p.route, p.value = "critical", "inline", "Amount@{(long)i % 7}"
+    p.helpers.append("struct Amount@ { long value; operator long() const { return value; }\n"
+                     "long operator+() const { return 99; } };")
+
+
+@twist("false proof")
+def restrict_pointer_copied(p):
+    add_to_integers(p)
+    p.region = "combined"
+    p.helpers.append("static const long *alias@;")
+    p.locals = ("long *__restrict mine = s->seen;\nconst long *const based = mine;\n"
+                "__builtin_memcpy(&alias@, &based, sizeof based);")
+    p.statements.append("#pragma omp atomic\nmine[s->own[i]] += 1;\ns->out[i] += alias@[s->own[i]];")
+
+
+@twist("chunks")
+def recurrence_within_chunks(p):
+    p.header, p.reads_back = "for (long i = 0; i < s->n; ++i)", False
+    p.clauses = f" schedule({p.rng.choice(['static', 'dynamic'])}, 7)"
+    p.statements.append("s->out[i] = (i % 7 ? s->out[i - 1] : 0) + s->idx[i];")

@@ -12,7 +12,7 @@ A verdict that differs between the compilers is `GCC's, CLANG's`. A case may als
 
     // Flags: OPTIONS               for the compiler
     // Env: NAME=VALUE...           for every run
-    // Compiler: gcc                the only one that it suits
+    // Compiler: gcc|clang          the only one that it suits
     // Second unit: OPTIONS         the file is compiled again with these, and linked
 """
 
@@ -102,7 +102,7 @@ def main():
     compilers = ["gcc", "clang"] if is_c else ["g++", "clang++"]
     return not all([check([compiler, *options], is_clang)
                     for is_clang, compiler in enumerate(compilers)
-                    if not (is_clang and header("Compiler") == ["gcc"])])
+                    if header("Compiler") in ([], ["clang" if is_clang else "gcc"])])
 
 
 sys.exit(main())

@@ -15,8 +15,8 @@ reasons = re.findall(r'^IE_REASON\(\w+,\s*"([\w-]+)"',
                      (root / "lib/legality/Reasons.def").read_text(), re.M)
 assert sorted(sections) == sorted(reasons), set(sections) ^ set(reasons)
 
-# No single source can show these: test/paths and limits.test do.
-SHOWN_ELSEWHERE = {"header-disputed", "verifier-failed", "too-large"}
+# No single source can show these: test/paths, test/wrap and limits.test do.
+SHOWN_ELSEWHERE = {"header-disputed", "verifier-failed", "too-large", "unknown-option"}
 declarations = re.findall(r"```c\+\+\n(.*?)```", introduction, re.S)[0]
 for name in set(sections) - SHOWN_ELSEWHERE:
     example = re.findall(r"```c\+\+\n(.*?)```", sections[name], re.S)[0]
