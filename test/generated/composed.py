@@ -29,8 +29,8 @@ PROGRAM = """static void program{seed}(void) {{
   s->cell = {allocate}, s->spare = decoy, s->n = N, s->halo = 2, s->threads = 3;
   s->idx = NEW(int, N), s->own = NEW(int, N), s->lock = NEW(omp_lock_t, 1);
   s->out = NEW(long, N), s->seen = NEW(long, Cells);
-  omp_init_lock(s->lock);
   {setup}
+  omp_init_lock(s->lock); /* After any fork: libomp 19 may abort in the child of its user. */
   for (int step = 0; step < 8; ++step) {{
     for (int i = 0; i < N && (step == 0 || step == {moves}); ++i) {{
       s->idx[i] = (int)(2 * (draw() % (step ? M : M / 2 + 1)));
