@@ -84,11 +84,6 @@ const Class *classOf(QualType type) {
              : nullptr;
 }
 
-bool isCursor(QualType type) {
-  const Class *known = classOf(type);
-  return known && known->isCursor();
-}
-
 bool hasType(const FunctionDecl &function, StringRef letters) {
   const auto fits = [](QualType type, char letter) {
     return letter == '*' || (letter == 'v' && type->isVoidType()) ||
@@ -247,6 +242,11 @@ Holding holdingOf(QualType type) {
   const Class *known =
       holding == Holding::Views ? classOf({element, 0}) : nullptr;
   return known && known->holding == Holding::Owns ? Holding::Owns : holding;
+}
+
+bool isCursor(QualType type) {
+  const Class *known = classOf(type);
+  return known && known->isCursor();
 }
 
 bool isContiguous(QualType type) {

@@ -50,6 +50,9 @@ enum class Holding {
 };
 Holding holdingOf(clang::QualType type);
 
+/// True for a library iterator.
+bool isCursor(clang::QualType type);
+
 /// True for a library container or view whose data is all in `data()[0,
 /// size())`.
 bool isContiguous(clang::QualType type);

@@ -53,6 +53,13 @@ Places recast(Places places) {
   return displaced(std::move(places));
 }
 
+Places keptBy(const VarDecl &variable, Places places) {
+  for (Place &place : places)
+    if (place.reach == Reach::Owned && !place.keeper)
+      place.keeper = &variable;
+  return places;
+}
+
 /// For the memory that a pointer or a container in `place` leads to.
 void leaveObject(Place &place, Reach reach) {
   place.reach = reach;
@@ -269,7 +276,7 @@ Places Locator::ofVariable(const VarDecl &variable, const Frame &frame) {
   return joined(variables.of(*frame.function).of(variable).isPrivatised
                     ? only(Root::Variable, &variable)
                     : Places(),
-                locate(*variable.getInit(), frame, false));
+                keptBy(variable, locate(*variable.getInit(), frame, false)));
 }
 
 Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
@@ -296,7 +303,7 @@ Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
   following.push_back(&variable);
   for (const Expr *value :
        (changed && !frame.caller ? changed->of(variable) : uses).values)
-    llvm::append_range(places, locate(*value, frame, true));
+    llvm::append_range(places, keptBy(variable, locate(*value, frame, true)));
   following.pop_back();
   if (places.empty() && !frame.caller)
     places = opaque;

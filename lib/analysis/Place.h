@@ -26,6 +26,9 @@ struct Place {
   std::string tableRows;
   /// The pointer variables whose values the address is based on.
   llvm::SmallVector<const clang::VarDecl *, 2> pointers;
+  /// The first pointer or reference that kept an address in owned storage. The
+  /// container may have handed that storage to another since.
+  const clang::VarDecl *keeper = nullptr;
   /// An element of a library container of scalars, and so of no other object.
   bool isContainerScalar = false;
   /// A pointer on the way was itself one of many.

@@ -123,7 +123,6 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   } else if (const VarDecl *variable = variableNamedBy(expr)) {
     if (isThreadLocal(*variable))
       scanThreadLocal(*variable, stmt, frame);
-
   } else if (const std::optional<CallParts> call = asCall(stmt)) {
     scanCall(*call, *expr, frame);
   } else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt)) {
@@ -271,7 +270,11 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
   const Behaviour behaviour = behaviourOf(*call.callee);
   if (behaviour == Behaviour::Outputs)
     addOutput(site, frame);
-  if (isLibrary(*frame.function) || isAccessor(*call.callee))
+  if (isLibrary(*frame.function))
+    return;
+  if (isLibrary(*call.callee))
+    addMovedCursors(call, frame);
+  if (isAccessor(*call.callee))
     return;
   if (isTrivial) {
     if (call.object && !call.arguments.empty())
@@ -283,6 +286,30 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
              behaviour == Behaviour::TouchesArguments) {
     scanLibraryCall(call, site, frame);
   }
+}
+
+/// The iterators and pointers that a library call may itself change.
+void Scan::addMovedCursors(const CallParts &call, const Frame &frame) {
+  const auto add = [&](const Expr &operand, bool isCursorOrPointer) {
+    const VarDecl *variable = variableNamedBy(&operand);
+    if (!isCursorOrPointer || !operand.isLValue() ||
+        operand.getType().isConstQualified() ||
+        (variable && variable->isImplicit()))
+      return;
+    addLvalue(operand, true, frame);
+    accesses.back().type = pointerClass.str();
+  };
+  if (call.object && call.object->getType()->isPointerType()) {
+    if (!cast<CXXMethodDecl>(call.callee)->isConst() &&
+        isCursor(call.object->getType()->getPointeeType()))
+      accesses.push_back(accessTo(*call.object, true, true, frame, effects));
+  } else if (call.object) {
+    add(*call.object, isCursor(call.object->getType()));
+  }
+  if (!isAccessor(*call.callee))
+    for (const Expr *argument : call.arguments)
+      add(*argument, isCursor(argument->getType()) ||
+                         argument->getType()->isPointerType());
 }
 
 void Scan::scanLibraryCall(const CallParts &call, const Expr &site,

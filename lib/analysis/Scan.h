@@ -72,6 +72,7 @@ private:
                        const Frame &frame);
   void scanCall(const CallParts &call, const clang::Expr &site,
                 const Frame &frame);
+  void addMovedCursors(const CallParts &call, const Frame &frame);
   void scanLibraryCall(const CallParts &call, const clang::Expr &site,
                        const Frame &frame);
   void touchArgument(const clang::Expr &argument, bool writes,

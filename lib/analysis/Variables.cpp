@@ -76,7 +76,11 @@ const VarDecl *variableNamedBy(const Expr *expr) {
 bool uses(const Stmt &code, llvm::function_ref<bool(const VarDecl &)> matches) {
   bool found = false;
   forEachDescendant(code, [&](const Stmt &stmt) {
-    const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(&stmt));
+    const auto *name = dyn_cast<DeclRefExpr>(&stmt);
+    const VarDecl *variable =
+        name && isa<VarDecl, BindingDecl>(name->getDecl())
+            ? name->getDecl()->getPotentiallyDecomposedVarDecl()
+            : nullptr;
     found |= variable && matches(*variable);
   });
   return found;

@@ -243,18 +243,38 @@ std::string Copier::macroFor(const UpdateEdit &update) const {
 }
 
 void Copier::changeUpdate(Copy &copy, const UpdateEdit &update) const {
-  const bool isSequence = update.terms.size() > 1;
-  std::vector<Copy::Piece> pieces = {isSequence ? "do { " : ""};
-  for (const auto &[op, operand, conversion] : update.terms)
-    pieces.insert(pieces.end(),
-                  {macroFor(update) + nameOf(op).str() +
-                       (update.isPointer ? ", (*(" : ", ("),
-                   update.element, update.isPointer ? ")), (" : "), (",
-                   conversion.empty() ? "" : "(" + conversion + ")(",
-                   operand ? Copy::Piece(*operand) : "1",
-                   conversion.empty() ? "" : ")", isSequence ? ")); " : "))"});
-  pieces.emplace_back(std::string(isSequence ? "} while (0)" : "") +
-                      (update.endsInSemicolon ? ";" : ""));
+  const Copy::Piece open = update.isPointer ? "(*(" : "(",
+                    close = update.isPointer ? "))" : ")";
+  std::vector<Copy::Piece> pieces;
+  const auto add = [&](std::initializer_list<Copy::Piece> more) {
+    pieces.insert(pieces.end(), more);
+  };
+  const auto addOperand = [&](const UpdateEdit::Term &term) {
+    add({term.conversion.empty() ? "(" : "((" + term.conversion + ")(",
+         term.operand ? Copy::Piece(*term.operand) : "1",
+         term.conversion.empty() ? ")" : "))"});
+  };
+  if (update.terms.size() == 1) {
+    add({macroFor(update) + nameOf(update.terms[0].op).str() + ", ", open,
+         update.element, close, ", "});
+    addOperand(update.terms[0]);
+    add({")"});
+  } else {
+    // A later term, or the address, may read what the first term changes.
+    add({"do { IE_AUTO " + name("at") + " = &", open, update.element, close,
+         "; "});
+    std::string updates;
+    for (const auto &[number, term] : llvm::enumerate(update.terms)) {
+      const std::string value = name(formatv("term{0}_", number).str());
+      add({"IE_AUTO " + value + " = +"});
+      addOperand(term);
+      add({"; "});
+      updates += formatv("{0}{1}, (*{2}), {3}); ", macroFor(update),
+                         nameOf(term.op), name("at"), value);
+    }
+    add({updates + "} while (0)"});
+  }
+  add({update.endsInSemicolon ? ";" : ""});
   copy.replace(update.statement, std::move(pieces));
   if (update.row)
     changeRow(copy, update);

@@ -107,6 +107,7 @@ private:
         pragma.schedule == Pragma::Schedule::Dynamic ||
         pragma.schedule == Pragma::Schedule::Guided;
     return gathers && pragma.shape == Shape::Combined && pragma.bounds &&
+           (scatters || !recipe.mayWait) &&
            (anyMappingIsLegal ||
             (pragma.schedule == Pragma::Schedule::Default &&
              pragma.isStateless && !recipe.mindsThread));

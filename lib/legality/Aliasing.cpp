@@ -1,4 +1,5 @@
 #include "legality/Aliasing.h"
+#include "analysis/Library.h"
 #include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -83,6 +84,9 @@ bool Aliasing::areApart(const Place &a, const Place &b) const {
   if (a.root == Root::Unknown || b.root == Root::Unknown || !a.isWithinRoot() ||
       !b.isWithinRoot())
     return false;
+  if (a.reach == Reach::Owned && b.reach == Reach::Owned &&
+      (mayHaveChangedOwner(a) || mayHaveChangedOwner(b)))
+    return false;
   const auto canonical = [](const Place &place) {
     return place.variable ? place.variable->getCanonicalDecl() : nullptr;
   };
@@ -97,6 +101,28 @@ bool Aliasing::areApart(const Place &a, const Place &b) const {
          !(*left)->getParent()->isUnion() &&
          (effects.unit.hasStrictAliasing ||
           (a.reach == Reach::Owned && b.reach == Reach::Owned));
+}
+
+/// An address from before the loop stays valid when its container is swapped or
+/// moved from. A local one that only lends itself as a constant never is.
+bool Aliasing::mayHaveChangedOwner(const Place &place) const {
+  if (!place.keeper || !isLocalTo(*place.keeper, function) ||
+      sharing.changed.of(*place.keeper).isDeclared)
+    return false;
+  if (!isNamedObject(place) || !isLocalTo(*place.variable, function) ||
+      !place.fields.empty() || !isContiguous(place.variable->getType()))
+    return true;
+  int loans = effects.variables.of(function).of(*place.variable).otherUses;
+  forEachDescendant(*function.getBody(), [&](const Stmt &stmt) {
+    const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt);
+    const std::optional<CallParts> call = asCall(stmt);
+    if (cast && cast->getType().isConstQualified())
+      loans -= variableNamedBy(cast->getSubExpr()) == place.variable;
+    else if (call && call->callee && isAccessor(*call->callee))
+      loans -= variableNamedBy(call->object) == place.variable;
+  });
+  return loans > 0 ||
+         effects.variables.of(function).of(*place.variable).values.size() > 1;
 }
 
 /// True if `other` cannot lead into `object`.

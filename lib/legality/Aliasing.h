@@ -26,6 +26,7 @@ public:
 
 private:
   bool areApart(const Place &a, const Place &b) const;
+  bool mayHaveChangedOwner(const Place &place) const;
   bool isOutOfReach(const Place &object, const Place &other) const;
   bool isRestricted(const Access &access, const Access &other) const;
   bool leaks(const clang::VarDecl &pointer) const;

@@ -13,7 +13,44 @@ namespace {
 
 constexpr unsigned deepestCall = 6;
 
-/// Finds what could observe another thread. An update observes nothing.
+/// Adds the statements from `goal` out to `root`. False if it is not below it.
+bool findPath(const Stmt &root, const Stmt &goal,
+              std::vector<const Stmt *> &path) {
+  bool isFound = &root == &goal;
+  forEachChild(root, [&](const Stmt &child) {
+    isFound = isFound || findPath(child, goal, path);
+  });
+  if (isFound)
+    path.push_back(&root);
+  return isFound;
+}
+
+/// True if the update, at `site`, reads only its element and the variables of
+/// its own thread.
+bool readsOwnValues(const Update &update, const Stmt &site, const Frame &frame,
+                    EffectAnalysis &effects) {
+  std::vector<const Stmt *> path;
+  if (!findPath(*frame.function->getBody(), site, path))
+    return false;
+  const auto region = llvm::find_if(path, llvm::IsaPred<OMPParallelDirective>);
+  const Variables inside(region == path.end() ? *path.back() : **region);
+  Scan scan(effects);
+  scan.scan(*update.element, frame);
+  for (const Update::Term &term : update.terms)
+    if (term.operand)
+      scan.scan(*term.operand, frame);
+  return llvm::all_of(scan.accesses, [&](const Access &access) {
+    const VarDecl *variable = variableNamedBy(access.object);
+    return variable && variable->hasLocalStorage() &&
+           !variable->getType()->isReferenceType() &&
+           !effects.variables.of(*frame.function).of(*variable).escapes() &&
+           (region == path.end() || inside.of(*variable).isDeclared ||
+            !inside.of(*variable).changes());
+  });
+}
+
+/// Finds what could observe another thread. An atomic update observes nothing;
+/// the operand of a locked one may.
 class WaitScan : public Scan {
 public:
   using Scan::Scan;
@@ -24,11 +61,15 @@ public:
 private:
   bool intercept(const Stmt &stmt, const Frame &frame) override {
     const auto *directive = dyn_cast<OMPExecutableDirective>(&stmt);
-    const bool onlyUpdates =
+    const std::optional<Update> update =
         isa<OMPAtomicDirective, OMPCriticalDirective>(stmt) &&
-        !directive->hasClausesOfKind<OMPCaptureClause>() &&
-        matchUpdate(*directive->getRawStmt()->IgnoreContainers(),
-                    effects.unit.ast);
+                !directive->hasClausesOfKind<OMPCaptureClause>()
+            ? matchUpdate(*directive->getRawStmt()->IgnoreContainers(),
+                          effects.unit.ast)
+            : std::nullopt;
+    const bool onlyUpdates =
+        update && (isa<OMPAtomicDirective>(stmt) ||
+                   readsOwnValues(*update, stmt, frame, effects));
     if (!onlyUpdates &&
         !isa<OMPForDirective, OMPForSimdDirective, OMPSingleDirective,
              OMPSectionsDirective, OMPSectionDirective, OMPMasterDirective,
@@ -44,18 +85,6 @@ bool endsInBarrier(const Stmt &stmt) {
              OMPSectionsDirective, OMPBarrierDirective>(stmt) &&
          !cast<OMPExecutableDirective>(stmt)
               .hasClausesOfKind<OMPNowaitClause>();
-}
-
-/// Adds the statements from `goal` out to `root`. False if it is not below it.
-bool findPath(const Stmt &root, const Stmt &goal,
-              std::vector<const Stmt *> &path) {
-  bool isFound = &root == &goal;
-  forEachChild(root, [&](const Stmt &child) {
-    isFound = isFound || findPath(child, goal, path);
-  });
-  if (isFound)
-    path.push_back(&root);
-  return isFound;
 }
 
 /// Walks against the flow of control. Each way back must end at a barrier, or

@@ -192,6 +192,7 @@ struct Recipe {
   /// some section then lacks a Preview.
   std::optional<Refusal> lockedRead;
   bool lacksPreview = false;
+  bool mayWait = false;     ///< One iteration may wait for another.
   bool mindsThread = false; ///< The body can tell which thread runs it.
 };
 

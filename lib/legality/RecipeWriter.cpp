@@ -2,6 +2,7 @@
 // Previews.cpp, Rows.cpp and Gathers.cpp have the rest of the class.
 
 #include "legality/RecipeWriter.h"
+#include "analysis/Library.h"
 #include "analysis/Types.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -57,7 +58,9 @@ bool RecipeWriter::mayBeIterationsOwn(const Access &target) const {
           effects.variables.of(*frame.function).of(*step.variable).escapes();
       const std::string type =
           isLent ? elementClassOf(step.variable->getType(), unit.ast) : "";
+      const std::optional<CallParts> call = asCall(stmt);
       found |= step.kind == Step::Kind::Allocation ||
+               (call && call->callee && isAllocator(*call->callee)) ||
                (isLent &&
                 (type.empty() || target.type.empty() || type == target.type));
     });

@@ -134,9 +134,14 @@ RecipeWriter::rowOf(const Body::GuardedUpdate &guarded) const {
   const auto condition = tokensIn(frame, loop->getCond()->getSourceRange());
   const auto counter = tokensIn(frame, counting->name->getSourceRange());
   const auto bound = tokensIn(frame, counting->bound->getSourceRange());
+  // No call or pointer can read the counter behind the text's back.
+  const bool hidesCounter =
+      isLocalTo(*counting->counter, *frame.function) &&
+      !counting->counter->getType()->isReferenceType() &&
+      !effects.variables.of(*frame.function).of(*counting->counter).escapes();
   if (variableNamedBy(step) != counting->counter || !onlyUpdates ||
-      !isFixed(base) || !isFixed(offset) || !isFixed(counting->bound) ||
-      !whole || !condition || !counter || !bound ||
+      !hidesCounter || !isFixed(base) || !isFixed(offset) ||
+      !isFixed(counting->bound) || !whole || !condition || !counter || !bound ||
       // A pragma before the loop must stay next to it.
       spansDirective(unit, {whole->first - 1, condition->last}) ||
       mentions(unit, {whole->first - 1, whole->first}, {"_Pragma"}) ||

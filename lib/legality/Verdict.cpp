@@ -300,6 +300,9 @@ private:
     recipe.mindsThread |= body.usesThreadIdentity || body.synchronises ||
                           (body.callsUnknown && !isTrusted);
 
+    recipe.mayWait |= body.synchronises || !body.sections.empty() ||
+                      (body.callsUnknown && !isTrusted);
+
     const Invariants invariants =
         findInvariants(instance, sharing, body, effects);
     if (isFirst)

@@ -299,3 +299,27 @@ def recurrence_within_chunks(p):
     p.header, p.reads_back = "for (long i = 0; i < s->n; ++i)", False
     p.clauses = f" schedule({p.rng.choice(['static', 'dynamic'])}, 7)"
     p.statements.append("s->out[i] = (i % 7 ? s->out[i - 1] : 0) + s->idx[i];")
+
+
+@twist("lock", lambda p: p.build.has_vectors)
+def iterator_under_lock(p):
+    p.guard, p.region, p.route, p.locked = "critical", "combined", "inline", "++next;"
+    p.locals = "std::vector<char> work(2 * s->n);\nauto next = work.begin();"
+    p.after_region = "s->seen[1] = next - work.begin();"
+
+
+@twist("false proof", lambda p: p.build.has_vectors)
+def swapped_vectors(p):
+    p.region = "combined"
+    add_to_integers(p)
+    p.locals = ("std::vector<long> now(2 * s->n), before(2 * s->n);\n"
+                "const long *kept = before.data();\nnow.swap(before);")
+    p.statements.append("#pragma omp atomic\nnow[s->own[i]] += 1;\ns->out[i] += kept[s->own[i]];")
+
+
+@twist("operands")
+def sum_of_several_terms(p):
+    add_to_integers(p)
+    p.guard, p.reads_back = "critical", False
+    mine, same = p.element("s->cell", "s->own[i]"), p.element("s->same", "s->own[i]")
+    p.statements.append(f"#pragma omp critical\n{mine} = {mine} + 1 + {same};")
