@@ -1,5 +1,6 @@
 # The runtime uses no symbol of libstdc++ or of an OpenMP library, so one build
-# serves C and C++ programs, with libgomp or libomp.
+# serves C and C++ programs, with libgomp or libomp. Nor does it use a POSIX
+# name that a program is likely to define, such as `open` or `stat`.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ieRuntimeObjects OBJECT ${sources})
 target_include_directories(ieRuntimeObjects PUBLIC include .)

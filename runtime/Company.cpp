@@ -1,6 +1,7 @@
 #include "Company.h"
 #include "Mappings.h"
 #include <cerrno>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/stat.h>
 
@@ -30,7 +31,7 @@ bool hasOtherThreads() {
   // The folder has a link for each thread, beside its own two.
   struct stat folder;
   const int programsErrno = errno;
-  const bool isCounted = stat("/proc/self/task", &folder) == 0;
+  const bool isCounted = fstatat(AT_FDCWD, "/proc/self/task", &folder, 0) == 0;
   errno = programsErrno;
   return !isCounted || folder.st_nlink != 2 + 1 + introduced - departures;
 }

@@ -149,8 +149,12 @@ int Driver::beginOrdered(Site &newSite, const Request &request) {
   execution.givesOperands = request.givesOperands;
   if (!createLanes(request.threads))
     return 0;
-  waitUntil(gate::tryExclude);
-  if (!keepGate(request, false, true))
+  // Those inside the gate may be waiting for this thread.
+  constexpr double patientSeconds = 2;
+  const double deadline = now() + (site->isNamedUnordered ? 0 : patientSeconds);
+  bool hasGate = false;
+  waitUntil([&] { return (hasGate = gate::tryExclude()) || now() > deadline; });
+  if (!hasGate || !keepGate(request, false, true))
     return 0;
   execution.scatter = {Step::Execute, Strategy::Ordered};
   team.reset();

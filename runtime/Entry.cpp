@@ -136,9 +136,11 @@ void decide(ie_run &run, Site &site, Driver &driver, const ie_site &loop,
     run.ie_duties |= Drives;
     run.copy = driver.beginOrdered(site, request);
     if (!run.copy)
-      nameAsUnordered(site, driver.isKeptByCompany() ? describe(Motive::Company)
-                                                     : "there is no memory");
-  } else if (!mayRunExecutor(loop, isSolo)) {
+      nameAsUnordered(
+          site, driver.isKeptByCompany()
+                    ? describe(Motive::Company)
+                    : "there is no memory, or another loop is in the way");
+  } else if (!mayRunExecutor(loop, isSolo) || valid & IE_KEEP_ORIGINAL) {
     run.ie_duties |= IsForced;
   } else if ((isValid || avoidsOriginal ||
               (mayBecomeValid && team.ie_level <= 1)) &&
@@ -160,9 +162,7 @@ Site *start(ie_run &run, const ie_site &loop, int thread) {
   if (!site && loop.ie_targets && settings().deterministic &&
       !hasWarned.exchange(true))
     warnOfUnordered(loop.ie_file, loop.ie_line, "there is no memory");
-  run = {site,
-         nullptr,
-         0,
+  run = {site, nullptr, 0,
          site && thread == 0 && settings().statistics ? Counts : 0, 0};
   return site;
 }
@@ -254,9 +254,8 @@ void ie_record(ie_run *run) {
       site.counters.addWork(summary);
   }
   if (run->ie_duties & Leads)
-    site.briefOriginals = !run->copy && seconds < briefForMeeting
-                              ? site.briefOriginals + 1
-                              : 0;
+    site.briefOriginals =
+        !run->copy && seconds < briefForMeeting ? site.briefOriginals + 1 : 0;
   if (run->ie_duties & Counts)
     site.counters.addExecution(summary, run->ie_duties & IsValid, seconds);
 }
@@ -266,6 +265,7 @@ void ie_answerRollCall(int member) { company::introduce(member); }
 ie_lane *ie_takeLane(const ie_run *run, int thread, int threads) {
   if (!run->copy)
     return nullptr;
+  company::introduce(thread);
   Driver &driver = *static_cast<Driver *>(run->ie_driver);
   return run->ie_duties & IsSolo
              ? &driver.openLane(0, 1)

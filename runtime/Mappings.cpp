@@ -1,6 +1,7 @@
 #include "Mappings.h"
 #include <cerrno>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ie {
@@ -9,11 +10,14 @@ namespace {
 /// Visits the start of each line of a file in /proc, as a C string. It needs no
 /// allocation, and keeps errno. False if the file could not be read.
 template <class Visit> bool forEachLine(const char *path, Visit visit) {
-  const int programsErrno = errno, file = open(path, O_RDONLY | O_CLOEXEC);
+  const int programsErrno = errno,
+            file = openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
   char text[4096], line[128];
   size_t length = 0;
   ssize_t count = -1;
-  while (file >= 0 && (count = read(file, text, sizeof text)) > 0) {
+  off_t offset = 0;
+  while (file >= 0 && (count = pread(file, text, sizeof text, offset)) > 0) {
+    offset += count;
     for (ssize_t i = 0; i < count; ++i) {
       if (text[i] == '\n') {
         line[std::exchange(length, 0)] = 0;
@@ -24,7 +28,7 @@ template <class Visit> bool forEachLine(const char *path, Visit visit) {
     }
   }
   if (file >= 0)
-    close(file);
+    syscall(SYS_close, file);
   errno = programsErrno;
   return count == 0;
 }

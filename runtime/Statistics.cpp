@@ -5,6 +5,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -133,7 +134,9 @@ bool expand(const char *pattern, char (&path)[PATH_MAX]) {
 /// A regular file is replaced whole or not at all.
 bool writeFile(const char *path) {
   struct stat status;
-  const bool replaces = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+  const bool replaces =
+      fstatat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+      S_ISREG(status.st_mode);
   char partial[PATH_MAX + 32];
   std::snprintf(partial, sizeof partial, "%s.%d.tmp", path, getpid());
   FILE *out = replaces ? std::fopen(partial, "wx") : std::fopen(path, "w");
@@ -144,7 +147,7 @@ bool writeFile(const char *path) {
     return true;
   const int cause = errno;
   if (replaces)
-    unlink(partial);
+    std::remove(partial);
   errno = cause;
   return false;
 }

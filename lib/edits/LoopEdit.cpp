@@ -216,6 +216,12 @@ private:
                          .str()
                    : formatv(" | ie_overflows(sizeof {0})", copier.plain(array))
                          .str();
+    if (pragma.isBound)
+      valid += " | IE_IS_BOUND";
+    if (isRemappable())
+      valid +=
+          formatv(" | ie_chunksOverflow({0}, {1}, {2})", trips(),
+                  pragma.chunk ? copier.plain(*pragma.chunk) : "0", teamSize());
     for (const Anchor &array : recipe.indexArrays)
       key = formatv("ie_mix({0}, {1})", key, addressOf(array));
     // With locked reads, a plan cannot follow its target to another address.

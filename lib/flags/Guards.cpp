@@ -15,10 +15,18 @@ using namespace clang;
 namespace ie {
 namespace {
 
-/// A lambda that is constexpr only because it can be may stop being so.
+/// A lambda that is constexpr only because it can be may stop being so, unless
+/// a global's initialiser can call it: that would silently run later.
 bool isDeclaredConstexpr(const Unit &unit, const FunctionDecl &function) {
   if (!function.isConstexpr() || !isLambdaCallOperator(&function))
     return function.isConstexpr();
+  const auto *outer =
+      dyn_cast_or_null<FunctionDecl>(cast<CXXMethodDecl>(function)
+                                         .getParent()
+                                         ->getDeclContext()
+                                         ->getNonClosureAncestor());
+  if (!outer || !outer->hasBody() || isDeclaredConstexpr(unit, *outer))
+    return true;
   const auto first = unit.tokens.indexOf(
       cast<CXXMethodDecl>(function).getParent()->getLocation());
   const auto body = unit.tokens.indexOf(function.getBody()->getBeginLoc());

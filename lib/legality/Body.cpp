@@ -61,6 +61,32 @@ bool holdsOnly(const ForStmt &loop, const Stmt &update) {
   return last == &update;
 }
 
+/// What `copyin` and declared reductions run.
+llvm::SmallVector<const Expr *> codeAroundLanes(const OMPClause &clause) {
+  llvm::SmallVector<const Expr *> code;
+  if (const auto *copies = dyn_cast<OMPCopyinClause>(&clause))
+    llvm::append_range(code, copies->assignment_ops());
+  const auto *reduction = dyn_cast<OMPReductionClause>(&clause);
+  if (!reduction)
+    return code;
+  for (const Expr *operation : reduction->reduction_ops()) {
+    const auto *call = dyn_cast_or_null<CallExpr>(operation);
+    const auto *name =
+        call ? dyn_cast<DeclRefExpr>(&spelled(*call->getCallee())) : nullptr;
+    if (const auto *declared =
+            name ? dyn_cast<OMPDeclareReductionDecl>(name->getDecl())
+                 : nullptr) {
+      const VarDecl *fresh = variableNamedBy(declared->getInitPriv());
+      code.append({declared->getCombiner(), declared->getInitializer(),
+                   fresh ? fresh->getInit() : nullptr});
+    }
+  }
+  for (const Expr *copy : reduction->privates())
+    if (const VarDecl *variable = variableNamedBy(copy))
+      code.push_back(variable->getInit());
+  return code;
+}
+
 bool ordersAtomics(const ASTContext &ast) {
   return llvm::any_of(
       ast.getTranslationUnitDecl()->decls(), [](const Decl *decl) {
@@ -125,6 +151,13 @@ void Body::scanClauses(const OMPLoopDirective &directive, const Frame &frame) {
       llvm::for_each(last->private_copies(), addConstruction);
       for (const Expr *assignment : last->assignment_ops())
         addCalls(assignment, directive);
+    } else {
+      // The region's own run outside the lanes, where no update is deferred,
+      // but while the team has the gate.
+      const size_t known = accesses.size();
+      for (const Expr *code : codeAroundLanes(*clause))
+        addCalls(code, directive);
+      accesses.erase(accesses.begin() + long(known), accesses.end());
     }
   }
   forEachPrivatised(directive, [&](const OMPClause &, const Expr &item,

@@ -60,6 +60,24 @@ std::vector<TokenRange> split(const Unit &unit, TokenRange tokens,
   return parts;
 }
 
+/// True if `code` uses the variable other than by statements that update it.
+bool isReadIn(const Stmt &code, const VarDecl &variable,
+              const ASTContext &ast) {
+  const auto isIt = [&](const VarDecl &other) { return &other == &variable; };
+  if (const std::optional<Update> update = matchUpdate(code, ast);
+      update && stepOf(wholeObjectOf(*update->element)).variable == &variable)
+    return llvm::any_of(update->terms, [&](const Update::Term &term) {
+      return term.operand && uses(*term.operand, isIt);
+    });
+  if (isa<Expr, DeclStmt>(code))
+    return uses(code, isIt);
+  bool isRead = false;
+  forEachChild(code, [&](const Stmt &child) {
+    isRead |= isReadIn(child, variable, ast);
+  });
+  return isRead;
+}
+
 class PragmaReader {
 public:
   PragmaReader(const LoopInstance &loop, const Sharing &sharing,
@@ -89,6 +107,7 @@ public:
     }
     if (const Stmt *between = findInterveningCode())
       return refusalAt(unit, Reason::UnsupportedClause, *between);
+    pragma.isStateless &= !carriesState();
     readBounds();
     if (auto refusal = chooseShape(scatters))
       return refusal;
@@ -162,6 +181,7 @@ private:
       return false;
     pragma.isStateless &=
         !is({"firstprivate", "lastprivate", "linear", "ordered", "copyin"});
+    pragma.isBound |= is({"proc_bind"});
     pragma.clauses.push_back(clause);
     return is({"if", "num_threads", "proc_bind", "copyin", "private",
                "firstprivate", "lastprivate", "linear", "collapse", "ordered"});
@@ -250,6 +270,24 @@ private:
     return nullptr;
   }
 
+  /// True if a private object is constructed, or the body can see what its
+  /// thread has reduced so far.
+  bool carriesState() const {
+    bool carries = false;
+    forEachPrivatised(directive, [&](const OMPClause &clause, const Expr &,
+                                     const VarDecl &variable) {
+      const CXXRecordDecl *record = variable.getType()
+                                        .getNonReferenceType()
+                                        ->getBaseElementTypeUnsafe()
+                                        ->getAsCXXRecordDecl();
+      carries |= isa<OMPReductionClause>(clause)
+                     ? !scattered.count(&variable) &&
+                           isReadIn(*directive.getBody(), variable, unit.ast)
+                     : record && !record->hasTrivialDefaultConstructor();
+    });
+    return carries;
+  }
+
   void readBounds() {
     const auto *header = dyn_cast<ForStmt>(directive.getRawStmt());
     const auto counting = header ? asCountingLoop(*header) : std::nullopt;
@@ -297,6 +335,9 @@ private:
     const bool mayMeet = !wait && (!pragma.hasNowait || endsRegion(loop)) &&
                          pragma.reductions.empty();
     pragma.shape = scatters && mayMeet ? Shape::Team : Shape::Solo;
+    // A solo body stands twice in its loop, and may hold `ordered` only once.
+    if (has("ordered"))
+      return refusalAt(unit, Reason::UnsupportedClause, directive);
     if (!wait)
       return std::nullopt;
 
@@ -305,7 +346,7 @@ private:
     const SourceLocation start = directive.getBeginLoc();
     const bool isLine =
         start.isFileID() && *unit.sources().getCharacterData(start) == '#';
-    if (!pragma.reductions.empty() || pragma.holdsBarrier || has("ordered") ||
+    if (!pragma.reductions.empty() || pragma.holdsBarrier ||
         (pragma.flushesFirst && !isLine))
       return refusalAt(unit, Reason::NeedsBarrier, *wait);
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include "frontend/Walk.h"
 #include "loops/Update.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;

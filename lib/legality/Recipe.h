@@ -45,7 +45,7 @@ struct Pragma {
   /// Constants of an enclosing function, in the header of a lambda's loop.
   /// Clang would want them captured once the construct is split.
   std::vector<size_t> outerConstants;
-  bool hasNowait = false;
+  bool hasNowait = false, isBound = false;
   /// A solo loop's own barrier must move to after the threads' flushes.
   bool flushesFirst = false;
   /// No clause ties a value to a thread or to the order of iterations.

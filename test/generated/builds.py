@@ -4,7 +4,7 @@ import random
 
 BATCH = 16
 COMPILERS = [("gcc", "g++"), ("clang-19", "clang++-19")]
-MACROS = ["-Dbytes=8", "-Dlane=1", "-Dview=2", "-Dsource=3", "-Dslot=4", "-Dcopy=5", "-Dcopyprivate=6"]
+MACROS = [f"-D{word}=8" for word in "bytes lane view source slot copy copyprivate".split()]
 
 
 class Build:

@@ -104,7 +104,7 @@ class Composed:
                     " unsigned char byte[sizeof(T@)]; } C@;")
         if self.layout == "record":
             tag = "char tag;" * (self.is_misaligned or not self.build.is_packed)
-            getters = "T@ mass() const { return m; }\nT@ get() const { return value; }" * self.is_cxx
+            getters = "T@ mass() const { return m; } T@ get() const { return value; }" * self.is_cxx
             return f"typedef struct Cell@ {{ {tag} T@ m, value;\n{getters} }} C@;"
         return ("template <class D> struct Base@ {\n"
                 "T@ get() const { return static_cast<const D *>(this)->value; }\n};\n"
@@ -164,9 +164,9 @@ class Composed:
         forms = [(None, f"s->out[i] += (long){value};"),
                  (None, f"s->out[i] += (long){peek}(i % 3 ? &{cell} : 0);"),
                  (None, f"s->out[i] += ((const unsigned char *)&{value})[i % sizeof(T@)];"),
-                 (None, f"{{ C@ whole = {cell}; s->out[i] += (long){self.element('(&whole)', 0)}; }}")]
+                 (None, f"{{ C@ all = {cell}; s->out[i] += (long){self.element('(&all)', 0)}; }}")]
         if self.layout == "union":
-            forms = forms[:2] + [("watch width", f"s->out[i] += {cell}.half[i % (sizeof(T@) / 2)];"),
+            forms = forms[:2] + [("watch width", f"s->out[i] += {cell}.half[i % sizeof(T@) / 2];"),
                                  (None, f"s->out[i] += {cell}.byte[i % sizeof(T@)];")]
         if self.is_cxx:
             forms += [(None, f"{{ const auto &r = {value}; s->out[i] += (long)r; }}"),

@@ -83,8 +83,10 @@ def variants(p):
     for name, amount in [("gnu", 2), ("llvm", 2), ("base", 1)]:
         if name == "base":
             p.helpers += [f"#pragma omp declare variant({vendor}@) "
-                          f"match(implementation = {{vendor({vendor})}})" for vendor in ("gnu", "llvm")]
-        p.helpers.append(f"static void {name}@(long *e) {{\n#pragma omp atomic\n*e += {amount};\n}}")
+                          f"match(implementation = {{vendor({vendor})}})"
+                          for vendor in ("gnu", "llvm")]
+        p.helpers.append(f"static void {name}@(long *e) {{\n"
+                         f"#pragma omp atomic\n*e += {amount};\n}}")
     p.statements.append("base@(&s->seen[s->idx[i]]);")
 
 
@@ -125,7 +127,7 @@ def master_waits_for_progress(p):
 @twist("barrier")
 def cancelled_region(p):
     p.region = "region"
-    p.before_loop = "if (!s->threads && omp_get_thread_num() == 0) {\n#pragma omp cancel parallel\n}"
+    p.before_loop = "if (!s->threads && !omp_get_thread_num()) {\n#pragma omp cancel parallel\n}"
     p.after_loop = "#pragma omp single\ns->seen[1] += 1;"
     p.finish = "s->threads = 0;\nrun@(s);"
 
@@ -187,7 +189,8 @@ def trapped_exceptions(p):
 
 def reduce_cells(p):
     add_to_integers(p)
-    p.guard, p.route, p.region, p.reads_back, p.cells = "reduction", "inline", "combined", False, 200
+    p.guard, p.route, p.region = "reduction", "inline", "combined"
+    p.reads_back, p.cells = False, 200
     p.locals = "C@ *const cells = s->cell;\nC@ *y = cells;"
     p.team = " reduction(+ : y[:400])"
     p.update = lambda index: f"{p.element('y', index)} += {p.value};"
@@ -250,7 +253,8 @@ def default_team_as_zero(p):
 @twist("one loop", is_cxx)
 def global_operator(p):
     p.helpers.append("struct Sum@ { long value; };\n"
-                     "inline Sum@ &operator+=(Sum@ &a, const Sum@ &b) { a.value += b.value; return a; }")
+                     "inline Sum@ &operator+=(Sum@ &a, const Sum@ &b) "
+                     "{ a.value += b.value; return a; }")
     p.region = "combined"
     p.after_region = ("static Sum@ sums[64];\n#pragma omp parallel for\n"
                       "for (long i = 0; i < s->n; ++i) {\n#pragma omp critical\n"
@@ -291,7 +295,8 @@ def restrict_pointer_copied(p):
     p.helpers.append("static const long *alias@;")
     p.locals = ("long *__restrict mine = s->seen;\nconst long *const based = mine;\n"
                 "__builtin_memcpy(&alias@, &based, sizeof based);")
-    p.statements.append("#pragma omp atomic\nmine[s->own[i]] += 1;\ns->out[i] += alias@[s->own[i]];")
+    p.statements.append("#pragma omp atomic\nmine[s->own[i]] += 1;\n"
+                        "s->out[i] += alias@[s->own[i]];")
 
 
 @twist("chunks")
@@ -323,3 +328,22 @@ def sum_of_several_terms(p):
     p.guard, p.reads_back = "critical", False
     mine, same = p.element("s->cell", "s->own[i]"), p.element("s->same", "s->own[i]")
     p.statements.append(f"#pragma omp critical\n{mine} = {mine} + 1 + {same};")
+
+
+@twist("changed schedule")
+def one_huge_chunk(p):
+    p.region, p.clauses = "combined", " schedule(dynamic, 0x7fffffff) proc_bind(close)"
+    p.statements.append("s->out[i] += s->own[s->idx[i] % s->n];")
+
+
+@twist("hidden code")
+def combiner_that_scatters(p):
+    p.region, p.team = "combined", " reduction(join@ : tally)"
+    p.helpers.append("static void join@(long *to, const long *from) {\n"
+                     "static const int at[2] = {0, 0};\n#pragma omp parallel for\n"
+                     "for (int k = 0; k < 2; ++k) {\n"
+                     "#pragma omp atomic\nto[at[k]] += k * *from;\n}\n}\n"
+                     "#pragma omp declare reduction(join@ : long : join@(&omp_out, &omp_in)) "
+                     "initializer(omp_priv = 0)")
+    p.locals, p.after_region = "long tally = 0;", "s->seen[1] = tally;"
+    p.statements.append("tally += 1;")

@@ -124,8 +124,16 @@ enum { IE_DUTY_BARRIER = 1 };
 enum {
   IE_AVOID_ORIGINAL = 2, /* The original's reduction would overflow a stack. */
   IE_GIVES_OPERANDS = 4, /* An update that misses tells its operand. */
-  IE_MAY_CALL_ROLL = 8   /* ie_decide may ask for that, by returning -1. */
+  IE_MAY_CALL_ROLL = 8,  /* ie_decide may ask for that, by returning -1. */
+  IE_IS_BOUND = 16, /* A roll call without its `proc_bind` could end threads. */
+  IE_KEEP_ORIGINAL = 32
 };
+/* GCC deals out static chunks in the counter's type, which may be `int`. */
+IE_INLINE int ie_chunksOverflow(long __trips, long __chunk, int __threads) {
+  const long __room =
+      (0x7fffffff - __trips) / 2 / (__threads > 0 ? __threads : 1024);
+  return __room < 4096 || __room < __chunk ? IE_KEEP_ORIGINAL : 0;
+}
 IE_INLINE int ie_overflows(ie_size __privateBytes) {
   return __privateBytes > 256 * 1024 ? IE_AVOID_ORIGINAL : 0;
 }
@@ -192,11 +200,14 @@ IE_INLINE _Tp ie_watched(ie_view *__view, ie_size __part, _Tp &&__object) {
            __alignof__(_Tp), __part);
   return static_cast<_Tp &&>(__object);
 }
-template <class _Tp> IE_INLINE _Tp *ie_watchedPointee(ie_view *__view, _Tp *__pointer) {
-  ie_check(__view, (ie_address)__pointer, sizeof(_Tp), __alignof__(_Tp), IE_ANY_PART);
+template <class _Tp>
+IE_INLINE _Tp *ie_watchedPointee(ie_view *__view, _Tp *__pointer) {
+  ie_check(__view, (ie_address)__pointer, sizeof(_Tp), __alignof__(_Tp),
+           IE_ANY_PART);
   return __pointer;
 }
-template <class _Tp> IE_INLINE auto ie_elementsOf(_Tp &__container) -> decltype(__container.data()) {
+template <class _Tp>
+IE_INLINE auto ie_elementsOf(_Tp &__container) -> decltype(__container.data()) {
   return __container.data();
 }
 template <class _Tp> IE_INLINE ie_size ie_bytesIn(_Tp &__container) {
@@ -212,9 +223,11 @@ IE_INLINE _Tp &ie_watchedElements(_Holder *__holder, _Tp &__container) {
 }
 #define IE_WATCH(holder, part, ...)                                            \
   ie_watched(&(holder)->ie_head, part, (__VA_ARGS__))
-#define IE_WATCHED_POINTEE(holder, ...) ie_watchedPointee(&(holder)->ie_head, (__VA_ARGS__))
+#define IE_WATCHED_POINTEE(holder, ...)                                        \
+  ie_watchedPointee(&(holder)->ie_head, (__VA_ARGS__))
 #else
-#define IE_WATCHED_POINTEE(holder, ...) (&IE_WATCHED_PART(holder, *(__VA_ARGS__)))
+#define IE_WATCHED_POINTEE(holder, ...)                                        \
+  (&IE_WATCHED_PART(holder, *(__VA_ARGS__)))
 #define IE_WATCH(holder, part, ...)                                            \
   (*__extension__({                                                            \
     __auto_type __ie_object = &(__VA_ARGS__);                                  \
@@ -231,6 +244,14 @@ IE_API int ie_teamSize(void) __asm__("omp_get_num_threads");
 IE_API int ie_maxThreads(void) __asm__("omp_get_max_threads");
 IE_API int ie_level(void) __asm__("omp_get_level");
 IE_API int ie_leagueSize(void) __asm__("omp_get_num_teams");
+IE_API int ie_activeLevel(void) __asm__("omp_get_active_level");
+IE_API int ie_mostActiveLevels(void) __asm__("omp_get_max_active_levels");
+IE_API int ie_threadLimit(void) __asm__("omp_get_thread_limit");
+IE_API int ie_adjustsTeams(void) __asm__("omp_get_dynamic");
+IE_INLINE int ie_mayBeAlone(void) {
+  return ie_adjustsTeams() || ie_threadLimit() <= ie_teamSize() ||
+         ie_mostActiveLevels() <= ie_activeLevel();
+}
 #define IE_OMP(directive) _Pragma(#directive)
 #else
 IE_INLINE int ie_threadNumber(void) { return 0; }
@@ -238,6 +259,7 @@ IE_INLINE int ie_teamSize(void) { return 1; }
 IE_INLINE int ie_maxThreads(void) { return 1; }
 IE_INLINE int ie_level(void) { return 0; }
 IE_INLINE int ie_leagueSize(void) { return 1; }
+IE_INLINE int ie_mayBeAlone(void) { return 1; }
 #define IE_OMP(directive)
 #endif
 
@@ -258,10 +280,17 @@ ie_callRoll(__attribute__((__unused__)) int __threads) {
 /* `threads` bounds the size of the team to come; 0 is the default team. */
 IE_INLINE int ie_begin(ie_run *__run, const ie_site *__site, int __valid,
                        ie_pattern __pattern, int __threads) {
-  const ie_team __team =
-      ie_teamOf(0, __threads ? __threads : ie_maxThreads(), ie_level() + 1);
+  /* Such a loop keeps its original in a team of one. */
+  const int __isAlone = __site->ie_traits & IE_SEES_ORIGINAL && ie_mayBeAlone();
+  const ie_team __team = ie_teamOf(0,
+                                   __isAlone   ? 1
+                                   : __threads ? __threads
+                                               : ie_maxThreads(),
+                                   ie_level() + 1);
   const int __copy =
-      ie_decide(__run, __site, __valid | IE_GIVES_OPERANDS | IE_MAY_CALL_ROLL,
+      ie_decide(__run, __site,
+                __valid | IE_GIVES_OPERANDS |
+                    (__valid & IE_IS_BOUND ? 0 : IE_MAY_CALL_ROLL),
                 __pattern, __team);
   if (IE_LIKELY(__copy >= 0))
     return __copy;

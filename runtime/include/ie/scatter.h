@@ -288,8 +288,6 @@ IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
   return __row;
 }
 
-
-
 /* The operand comes first, since evaluating it may end a slot's life. */
 #define IE_UPDATE_AT(slot, kind, apply, element, operand)                      \
   do {                                                                         \
@@ -327,7 +325,7 @@ IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
   ie_rowAt(target, (ie_address) & first, (ie_size)(count) * sizeof first,      \
            IE_##op | IE_TYPE(__typeof__(first)))
 #define IE_UPDATE_ROW(target, row, op, element, operand)                       \
-  IE_UPDATE_AT(IE_LIKELY(ie_isHeld(row))                                        \
+  IE_UPDATE_AT(IE_LIKELY(ie_isHeld(row))                                       \
                    ? (void *)((ie_address)__ie_at + row.ie_shift)              \
                    : ie_slot(target, IE_THIS_UPDATE),                          \
                IE_##op, IE_APPLY_##op, element, operand)
