@@ -125,7 +125,7 @@ Behaviour behaviourByContract(const FunctionDecl &function) {
   if (isAtomicBuiltin(function))
     return Behaviour::Synchronises;
   if (function.isReplaceableGlobalAllocationFunction() && !function.hasBody())
-    return function.getReturnType()->isVoidType() ? Behaviour::Pure
+    return function.getReturnType()->isVoidType() ? Behaviour::TouchesArguments
                                                   : Behaviour::Allocates;
   const Builtin::Context &builtins = function.getASTContext().BuiltinInfo;
   const unsigned id = function.getBuiltinID();

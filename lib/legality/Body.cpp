@@ -237,6 +237,7 @@ void Body::scanStatement(const Stmt *stmt, const Frame &frame) {
   } else if (const auto *simd = dyn_cast<OMPSimdDirective>(stmt)) {
     const auto *loop = dyn_cast<ForStmt>(simd->getRawStmt());
     if (!loop || !isa_and_nonnull<DeclStmt>(loop->getInit()) ||
+        !onlyAccumulates(*simd, unit.ast) ||
         !llvm::all_of(simd->clauses(),
                       llvm::IsaPred<OMPReductionClause, OMPSimdlenClause,
                                     OMPSafelenClause, OMPAlignedClause>))

@@ -60,22 +60,23 @@ std::vector<TokenRange> split(const Unit &unit, TokenRange tokens,
   return parts;
 }
 
-/// True if `code` uses the variable other than by statements that update it.
-bool isReadIn(const Stmt &code, const VarDecl &variable,
-              const ASTContext &ast) {
+/// True if `code` uses the variable only in statements that update it by `op`.
+bool onlyUpdates(const Stmt &code, const VarDecl &variable, Operator op,
+                 const ASTContext &ast) {
   const auto isIt = [&](const VarDecl &other) { return &other == &variable; };
   if (const std::optional<Update> update = matchUpdate(code, ast);
       update && stepOf(wholeObjectOf(*update->element)).variable == &variable)
-    return llvm::any_of(update->terms, [&](const Update::Term &term) {
-      return term.operand && uses(*term.operand, isIt);
+    return llvm::all_of(update->terms, [&](const Update::Term &term) {
+      return reducesAs(term.op, op) &&
+             !(term.operand && uses(*term.operand, isIt));
     });
   if (isa<Expr, DeclStmt>(code))
-    return uses(code, isIt);
-  bool isRead = false;
+    return !uses(code, isIt);
+  bool holds = true;
   forEachChild(code, [&](const Stmt &child) {
-    isRead |= isReadIn(child, variable, ast);
+    holds &= onlyUpdates(child, variable, op, ast);
   });
-  return isRead;
+  return holds;
 }
 
 class PragmaReader {
@@ -273,17 +274,15 @@ private:
   /// True if a private object is constructed, or the body can see what its
   /// thread has reduced so far.
   bool carriesState() const {
-    bool carries = false;
+    bool carries = !onlyAccumulates(directive, unit.ast, scattered);
     forEachPrivatised(directive, [&](const OMPClause &clause, const Expr &,
                                      const VarDecl &variable) {
       const CXXRecordDecl *record = variable.getType()
                                         .getNonReferenceType()
                                         ->getBaseElementTypeUnsafe()
                                         ->getAsCXXRecordDecl();
-      carries |= isa<OMPReductionClause>(clause)
-                     ? !scattered.count(&variable) &&
-                           isReadIn(*directive.getBody(), variable, unit.ast)
-                     : record && !record->hasTrivialDefaultConstructor();
+      carries |= isa<OMPPrivateClause>(clause) && record &&
+                 !record->hasTrivialDefaultConstructor();
     });
     return carries;
   }
@@ -489,6 +488,20 @@ std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
     return std::nullopt;
   return CountingLoop{counter, start.values[0], test->getLHS(), test->getRHS(),
                       test->getOpcode() == BO_LE};
+}
+
+bool onlyAccumulates(const OMPLoopDirective &directive, const ASTContext &ast,
+                     const std::set<const VarDecl *> &except) {
+  bool holds = true;
+  forEachPrivatised(directive, [&](const OMPClause &clause, const Expr &,
+                                   const VarDecl &variable) {
+    const auto *reduction = dyn_cast<OMPReductionClause>(&clause);
+    if (!reduction || except.count(&variable))
+      return;
+    const std::optional<Operator> op = operatorOf(*reduction, variable);
+    holds &= op && onlyUpdates(*directive.getBody(), variable, *op, ast);
+  });
+  return holds;
 }
 
 bool isPure(const Expr &expr, const Frame &frame, EffectAnalysis &effects) {

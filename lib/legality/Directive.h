@@ -58,6 +58,12 @@ std::optional<CountingLoop> asCountingLoop(const clang::ForStmt &loop);
 bool isPure(const clang::Expr &expr, const Frame &frame,
             EffectAnalysis &effects);
 
+/// True if the body only combines operands into its reductions' variables, each
+/// by its clause's operator. It then cannot tell how many copies there are.
+bool onlyAccumulates(const clang::OMPLoopDirective &directive,
+                     const clang::ASTContext &ast,
+                     const std::set<const clang::VarDecl *> &except = {});
+
 /// Fills `pragma`, or says why no executor can stand for this directive. The
 /// arrays in `scattered` leave their reduction clauses.
 std::optional<Refusal>

@@ -106,9 +106,7 @@ RecipeWriter::checkTarget(const Body::GuardedUpdate &guarded,
   if (guarded.guard == Body::Guard::Reduction) {
     const Operator reduces =
         sharing.reducedArrays.at(aliasing.anchoredPlacesOf(access)[0].variable);
-    if (family != reduces &&
-        !(family >= Operator::Min && reduces >= Operator::Min &&
-          (size_t(family) - size_t(reduces)) % 2 == 0))
+    if (!reducesAs(family, reduces))
       return refusalAt(unit, Reason::UnsupportedUpdate, *update.statement);
   }
   for (const Target &other : targets) {

@@ -28,6 +28,13 @@ inline Operator familyOf(Operator op) {
   return op == Operator::Sub ? Operator::Add : op;
 }
 
+/// True if a `reduction` clause with the operator `clause` suits such updates.
+inline bool reducesAs(Operator update, Operator clause) {
+  return familyOf(update) == clause ||
+         (update >= Operator::Min && clause >= Operator::Min &&
+          (size_t(update) - size_t(clause)) % 2 == 0);
+}
+
 struct Update {
   struct Term {
     Operator op;

@@ -347,3 +347,10 @@ def combiner_that_scatters(p):
                      "initializer(omp_priv = 0)")
     p.locals, p.after_region = "long tally = 0;", "s->seen[1] = tally;"
     p.statements.append("tally += 1;")
+
+
+@twist("dropped pragma")
+def simd_reduction_by_assignment(p):
+    p.statements.append("{ long picked = 10;\n#pragma omp simd reduction(+ : picked)\n"
+                        "for (int k = 0; k < 4; ++k)\nif (k == i % 4) picked = s->idx[i];\n"
+                        "s->out[i] += picked; }")

@@ -44,11 +44,12 @@ static_assert(sum(2, [] { return 1; }) == 2);
 
 static void worker(int /*rank*/) { kernel(); }
 
-static const int early = [] {
+static int warmUp() {
   for (int i = 0; i < 2; ++i)
     kernel();
   return 0;
-}();
+}
+static const int early = warmUp();
 
 // The counts include the two valid calls of the static initialiser.
 int main(int argc, char **argv) {
