@@ -1,5 +1,6 @@
 #include "analysis/Address.h"
 #include "analysis/Library.h"
+#include "analysis/Types.h"
 #include "analysis/Variables.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -75,14 +76,6 @@ Step ofBinary(const BinaryOperator &binary) {
   return {};
 }
 
-/// True if `matches` holds of a member on the way out to the whole object.
-bool anyMemberAround(const Expr &lvalue,
-                     llvm::function_ref<bool(const FieldDecl &)> matches) {
-  const Step step = stepOf(spelled(lvalue));
-  return (step.field && matches(*step.field)) ||
-         (step.staysInside() && anyMemberAround(*step.base, matches));
-}
-
 } // namespace
 
 const Expr &bare(const Expr &expr) {
@@ -155,10 +148,14 @@ const Expr &wholeObjectOf(const Expr &lvalue) {
   return step.staysInside() ? wholeObjectOf(*step.base) : spelled(lvalue);
 }
 
-bool isInUnion(const Expr &lvalue) {
-  return anyMemberAround(lvalue, [](const FieldDecl &field) {
-    return field.getParent()->isUnion();
-  });
+bool isPunned(const Expr &lvalue) {
+  const Step step = stepOf(spelled(lvalue));
+  if (step.field &&
+      (step.field->getParent()->isUnion() ||
+       mayAlias(step.isArrow ? step.base->getType()->getPointeeType()
+                             : step.base->getType())))
+    return true;
+  return step.staysInside() && isPunned(*step.base);
 }
 
 bool isPacked(const FieldDecl &field) {
@@ -175,8 +172,9 @@ bool isPacked(const FieldDecl &field) {
 }
 
 bool isPacked(const Expr &lvalue) {
-  return anyMemberAround(
-      lvalue, [](const FieldDecl &field) { return isPacked(field); });
+  const Step step = stepOf(spelled(lvalue));
+  return (step.field && isPacked(*step.field)) ||
+         (step.staysInside() && isPacked(*step.base));
 }
 
 bool mayBeFlexible(const FieldDecl &field) {

@@ -55,9 +55,9 @@ const clang::Expr &spelled(const clang::Expr &expr);
 /// The outermost lvalue that `lvalue` lies inside, as `a` is for `a.b[i].c`.
 const clang::Expr &wholeObjectOf(const clang::Expr &lvalue);
 
-/// True if the lvalue is spelled through a member of a union. Any type may then
-/// have stored its bytes.
-bool isInUnion(const clang::Expr &lvalue);
+/// True if the lvalue is spelled through a member of a union, or of a record
+/// that is `may_alias`. Any type may then have stored its bytes.
+bool isPunned(const clang::Expr &lvalue);
 
 /// True if a member is less aligned than its type, by the record's layout.
 bool isPacked(const clang::FieldDecl &field);

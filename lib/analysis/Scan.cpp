@@ -58,8 +58,8 @@ Access accessTo(const Expr &lvalue, bool isPointer, bool writes,
       isPointer ? lvalue.getType()->getPointeeType() : lvalue.getType();
   const Step pointer = isPointer ? stepOf(spelled(lvalue)) : Step();
   const bool hasAnyType =
-      isInUnion(pointer.kind == Step::Kind::AddressOf ? *pointer.base
-                                                      : lvalue) ||
+      isPunned(pointer.kind == Step::Kind::AddressOf ? *pointer.base
+                                                     : lvalue) ||
       (writes && type->isRecordType() && holdingOf(type) == Holding::Views);
   Access access = {&frame,
                    &lvalue,
@@ -69,7 +69,7 @@ Access accessTo(const Expr &lvalue, bool isPointer, bool writes,
                    places,
                    writes,
                    hasAnyType ? "" : aliasClassOf(type, effects.unit.ast),
-                   memberOf(places)};
+                   hasAnyType ? "" : memberOf(places)};
   access.isWhole = true;
   return access;
 }

@@ -7,7 +7,6 @@
 using namespace clang;
 
 namespace ie {
-namespace {
 
 bool mayAlias(QualType type) {
   for (const auto *alias = type->getAs<TypedefType>(); alias;
@@ -17,8 +16,6 @@ bool mayAlias(QualType type) {
   const TagDecl *tag = type->getAsTagDecl();
   return tag && tag->hasAttr<MayAliasAttr>();
 }
-
-} // namespace
 
 bool allParts(const RecordDecl &record,
               llvm::function_ref<bool(QualType)> visit) {

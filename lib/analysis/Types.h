@@ -10,6 +10,9 @@ namespace ie {
 bool allParts(const clang::RecordDecl &record,
               llvm::function_ref<bool(clang::QualType)> visit);
 
+/// True for a type with the attribute `may_alias`.
+bool mayAlias(clang::QualType type);
+
 /// Under the aliasing rules, accesses of different classes never overlap. The
 /// empty class overlaps any.
 std::string aliasClassOf(clang::QualType type, const clang::ASTContext &ast);

@@ -47,6 +47,13 @@ Variables::Variables(const Stmt &code) {
                                         const VarDecl &variable) {
         uses[&variable].isPrivatised = true;
       });
+      // Such clauses as `copyprivate` give a variable a value from elsewhere.
+      for (const OMPClause *clause : directive->clauses())
+        if (isa<OMPCopyprivateClause, OMPMapClause, OMPFromClause,
+                OMPUseDevicePtrClause>(clause))
+          for (const Stmt *item : clause->children())
+            if (const VarDecl *variable = variableNamedBy(cast<Expr>(item)))
+              ++uses[variable].otherUses;
     } else if (const auto *handler = dyn_cast<CXXCatchStmt>(&stmt)) {
       if (handler->getExceptionDecl())
         uses[handler->getExceptionDecl()].isDeclared = true;

@@ -86,7 +86,7 @@ Invariants findInvariants(const LoopInstance &loop, const Sharing &sharing,
   const auto add = [&](const Expr &expr, Anchor::Form form) {
     const auto tokens = nameBeforeLoop(expr, sharing, effects.unit);
     if (keepsPointers && tokens && !expr.getType().isVolatileQualified() &&
-        !isInUnion(expr) &&
+        !isPunned(expr) &&
         llvm::none_of(
             Locator(effects.variables).placesOf(expr, body.frames.front()),
             [&](const Place &place) {

@@ -354,3 +354,10 @@ def simd_reduction_by_assignment(p):
     p.statements.append("{ long picked = 10;\n#pragma omp simd reduction(+ : picked)\n"
                         "for (int k = 0; k < 4; ++k)\nif (k == i % 4) picked = s->idx[i];\n"
                         "s->out[i] += picked; }")
+
+
+@twist("lock")
+def tally_shared_by_copyprivate(p):
+    p.guard, p.region, p.route, p.locked = "critical", "region", "inline", "tally[i % 2] += 1;"
+    p.before_loop = "long mine[2] = {0}, *tally = mine;\n#pragma omp single copyprivate(tally)\n{}"
+    p.after_loop = "#pragma omp single\ns->seen[1] = tally[0];"
