@@ -52,7 +52,7 @@ Variables::Variables(const Stmt &code) {
         if (isa<OMPCopyprivateClause, OMPMapClause, OMPFromClause,
                 OMPUseDevicePtrClause>(clause))
           for (const Stmt *item : clause->children())
-            if (const VarDecl *variable = variableNamedBy(cast<Expr>(item)))
+            if (const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(item)))
               ++uses[variable].otherUses;
     } else if (const auto *handler = dyn_cast<CXXCatchStmt>(&stmt)) {
       if (handler->getExceptionDecl())
