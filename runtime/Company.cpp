@@ -1,9 +1,9 @@
 #include "Company.h"
 #include "Mappings.h"
+#include "ProcessFile.h"
 #include <cerrno>
-#include <fcntl.h>
+
 #include <pthread.h>
-#include <sys/stat.h>
 
 namespace ie::company {
 namespace {
@@ -29,9 +29,10 @@ void forgetOtherThreads() {
 bool hasOtherThreads() {
   const unsigned introduced = arrivals;
   // The folder has a link for each thread, beside its own two.
+  static ProcessFile tasks("/proc/self/task");
   struct stat folder;
   const int programsErrno = errno;
-  const bool isCounted = fstatat(AT_FDCWD, "/proc/self/task", &folder, 0) == 0;
+  const bool isCounted = tasks.find(folder) >= 0;
   errno = programsErrno;
   return !isCounted || folder.st_nlink != 2 + 1 + introduced - departures;
 }

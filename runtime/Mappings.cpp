@@ -1,8 +1,6 @@
 #include "Mappings.h"
+#include "ProcessFile.h"
 #include <cerrno>
-#include <fcntl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace ie {
 namespace {
@@ -81,14 +79,18 @@ Range readableAround(uintptr_t at) {
 
 bool maySharePages(bool afresh) {
   static Sizes whenAllWasPrivate;
-  Sizes now = {};
-  if (!forEachLine("/proc/self/statm", [&](char *line) {
-        for (unsigned long *size :
-             {&now.all, &now.resident, &now.sharedResident, &now.text,
-              &now.libraries, &now.data})
-          *size = std::strtoul(line, &line, 10);
-      }))
+  static ProcessFile sizes("/proc/self/statm");
+  struct stat status;
+  char text[256] = {}, *next = text;
+  const int programsErrno = errno;
+  const bool isRead = pread(sizes.find(status), text, sizeof text - 1, 0) > 0;
+  errno = programsErrno;
+  if (!isRead)
     return true;
+  Sizes now = {};
+  for (unsigned long *size : {&now.all, &now.resident, &now.sharedResident,
+                              &now.text, &now.libraries, &now.data})
+    *size = std::strtoul(next, &next, 10);
   if (!afresh && now.isLike(whenAllWasPrivate))
     return false;
   bool shares = false, sharesWritably = false;
