@@ -148,6 +148,7 @@ private:
               "IE_COPIES"}})
       if (holds)
         names.push_back(trait);
+    llvm::sort(names);
     return names.empty() ? "0" : llvm::join(names, " | ");
   }
 
