@@ -5,8 +5,7 @@
 //
 // Legality draws on analysis/ and origins/. No stage writes a file but the
 // cache of summaries: the tools write the rest.
-#ifndef IE_PIPELINE_H
-#define IE_PIPELINE_H
+#pragma once
 
 #include "frontend/Parse.h"
 #include "report/Report.h"
@@ -78,5 +77,3 @@ llvm::Expected<std::vector<UnitResult>>
 rewriteUnits(llvm::ArrayRef<Command> commands, const RewriteOptions &options);
 
 } // namespace ie
-
-#endif

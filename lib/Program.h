@@ -1,6 +1,5 @@
 // What is known of a program beyond one unit.
-#ifndef IE_PROGRAM_H
-#define IE_PROGRAM_H
+#pragma once
 
 #include "analysis/EffectAnalysis.h"
 #include "flags/Placement.h"
@@ -49,5 +48,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,10 +1,10 @@
 #include "Rewrite.h"
 #include "Program.h"
 #include "callgraph/Paths.h"
-#include "edits/LoopEdit.h"
-#include "flags/Guards.h"
+#include "executor/Executor.h"
+
 #include "frontend/Unit.h"
-#include "legality/Recipe.h"
+#include "judge/Judge.h"
 #include "origins/IndexWrites.h"
 #include "summary/Names.h"
 #include "summary/Outline.h"
@@ -201,7 +201,7 @@ private:
                        : file) != 0;
       };
       if (!verdict.refusal &&
-          llvm::any_of(verdict.recipe->scopes, isInFrozenFile))
+          llvm::any_of(verdict.blueprint->scopes, isInFrozenFile))
         verdict.refusal = {Reason::HeaderDisputed, "", position};
       if (!loop.instances.empty() &&
           !unit.sources().isWrittenInMainFile(
@@ -211,7 +211,7 @@ private:
           {position,
            loop.written.function->getQualifiedNameAsString(),
            sourceOf(unit, loop),
-           verdict.kind,
+           verdict.kind ? verdict.kind->name.str() : "none",
            verdict.refusal,
            {}});
     }
@@ -256,8 +256,8 @@ private:
         paths.hasOwnOuterLoop |= target.hasOwnOuterLoop();
         paths.hasOwnInvalidStructure |= target.hasOwnInvalidStructure();
       }
-      llvm::append_range(wraps,
-                         editLoop(unit, loop, *verdicts[index].recipe, paths));
+      llvm::append_range(
+          wraps, editLoop(unit, loop, *verdicts[index].blueprint, paths));
     }
 
     return applyWraps(unit, wraps);

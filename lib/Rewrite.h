@@ -1,6 +1,5 @@
 // Runs the stages on one unit.
-#ifndef IE_REWRITE_H
-#define IE_REWRITE_H
+#pragma once
 
 #include "Pipeline.h"
 #include "summary/Summary.h"
@@ -23,5 +22,3 @@ llvm::Expected<Rewrite> rewrite(const Command &command,
                                 const std::set<std::string> &frozen);
 
 } // namespace ie
-
-#endif

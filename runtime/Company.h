@@ -1,8 +1,7 @@
 // Whether anyone outside a team could use its target while a loop runs: another
 // thread, or another process. A team in company updates shared memory only with
 // atomics.
-#ifndef IE_RUNTIME_COMPANY_H
-#define IE_RUNTIME_COMPANY_H
+#pragma once
 
 namespace ie::company {
 
@@ -20,5 +19,3 @@ bool wantsRollCall(int threads);
 bool exists(bool afresh);
 
 } // namespace ie::company
-
-#endif

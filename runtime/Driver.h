@@ -1,7 +1,6 @@
 // Runs one loop for one team at a time: keeps its plans, and the lanes that its
 // threads work through.
-#ifndef IE_RUNTIME_DRIVER_H
-#define IE_RUNTIME_DRIVER_H
+#pragma once
 
 #include "gather/Source.h"
 #include "scatter/Scatterer.h"
@@ -122,5 +121,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

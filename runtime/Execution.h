@@ -1,6 +1,5 @@
 // What the threads of a team share during one execution of a loop.
-#ifndef IE_RUNTIME_EXECUTION_H
-#define IE_RUNTIME_EXECUTION_H
+#pragma once
 
 #include "Memory.h"
 #include "Policy.h"
@@ -46,5 +45,3 @@ inline double now() {
 }
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // The process-wide gate that every rewritten scatter passes. Loops that update
 // atomically share it; a team that updates without atomics has it alone.
-#ifndef IE_RUNTIME_GATE_H
-#define IE_RUNTIME_GATE_H
+#pragma once
 
 #include <sched.h>
 
@@ -30,5 +29,3 @@ template <class Condition> void waitUntil(Condition holds) {
 }
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The process's memory map, as the kernel lists it.
-#ifndef IE_RUNTIME_MAPPINGS_H
-#define IE_RUNTIME_MAPPINGS_H
+#pragma once
 
 #include "Memory.h"
 
@@ -16,5 +15,3 @@ Range readableAround(uintptr_t at);
 bool maySharePages(bool afresh);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Allocation that may fail. Every caller has a way on without the memory.
-#ifndef IE_RUNTIME_MEMORY_H
-#define IE_RUNTIME_MEMORY_H
+#pragma once
 
 #include <algorithm>
 #include <atomic>
@@ -164,5 +163,3 @@ template <class T> T *createForever() {
 }
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // Selection: what the next execution of one pattern should do. The policy is
 // told how long each execution took, and reads no clock of its own.
-#ifndef IE_RUNTIME_POLICY_H
-#define IE_RUNTIME_POLICY_H
+#pragma once
 
 #include "Settings.h"
 
@@ -146,5 +145,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // A file under /proc/self that is asked before every execution, and so kept
 // open: finding it costs several times as much as reading it.
-#ifndef IE_RUNTIME_PROCESSFILE_H
-#define IE_RUNTIME_PROCESSFILE_H
+#pragma once
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -45,5 +44,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The queues of a segment's accesses, which streams and bins both keep.
-#ifndef IE_RUNTIME_QUEUE_H
-#define IE_RUNTIME_QUEUE_H
+#pragma once
 
 #include "Memory.h"
 #include <ie/loop.h>
@@ -28,5 +27,3 @@ void forEachEntry(ie_cursor queue, Visit visit) {
 }
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The IE_* environment variables.
-#ifndef IE_RUNTIME_SETTINGS_H
-#define IE_RUNTIME_SETTINGS_H
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -38,5 +37,3 @@ struct Settings {
 const Settings &settings();
 
 } // namespace ie
-
-#endif

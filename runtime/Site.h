@@ -1,6 +1,5 @@
 // The process's record of each rewritten loop.
-#ifndef IE_RUNTIME_SITE_H
-#define IE_RUNTIME_SITE_H
+#pragma once
 
 #include "Driver.h"
 #include "Statistics.h"
@@ -59,5 +58,3 @@ Site *firstSite();
 void evictIdlePlans(double time);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // IE_STATS: what each loop did, written when the process exits.
-#ifndef IE_RUNTIME_STATISTICS_H
-#define IE_RUNTIME_STATISTICS_H
+#pragma once
 
 #include "Driver.h"
 
@@ -20,5 +19,3 @@ struct Counters {
 };
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // The one model of addresses: how an expression's address follows from its
 // operands'. Whatever walks an address walks it by these steps.
-#ifndef IE_ANALYSIS_ADDRESS_H
-#define IE_ANALYSIS_ADDRESS_H
+#pragma once
 
 #include "clang/AST/Expr.h"
 
@@ -71,5 +70,3 @@ std::pair<const clang::Expr *, const clang::Expr *>
 asSubscript(const clang::Expr &element);
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // The allow-list of syntax: the statements, expressions and declarations whose
 // every effect a Scan accounts for. A later Clang's new nodes are not on it.
-#ifndef IE_ANALYSIS_CONSTRUCTS_H
-#define IE_ANALYSIS_CONSTRUCTS_H
+#pragma once
 
 #include <string>
 
@@ -16,5 +15,3 @@ namespace ie {
 std::string unknownConstructIn(const clang::Stmt &stmt);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Computes the Effects of the unit's functions.
-#ifndef IE_ANALYSIS_EFFECTANALYSIS_H
-#define IE_ANALYSIS_EFFECTANALYSIS_H
+#pragma once
 
 #include "analysis/Effects.h"
 #include "analysis/Overriders.h"
@@ -46,5 +45,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

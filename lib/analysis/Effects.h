@@ -1,6 +1,5 @@
 // What a call may read, write and synchronise. Holds no AST pointers.
-#ifndef IE_ANALYSIS_EFFECTS_H
-#define IE_ANALYSIS_EFFECTS_H
+#pragma once
 
 #include <set>
 #include <string>
@@ -43,5 +42,3 @@ struct Effects {
 };
 
 } // namespace ie
-
-#endif

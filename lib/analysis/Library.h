@@ -1,8 +1,7 @@
 // What is known of the standard libraries, OpenMP and Eigen by contract, from
 // the table in Library.def. Their bodies hide what they touch behind pointers,
 // so their signatures speak.
-#ifndef IE_ANALYSIS_LIBRARY_H
-#define IE_ANALYSIS_LIBRARY_H
+#pragma once
 
 #include "clang/AST/Decl.h"
 
@@ -68,5 +67,3 @@ bool ownsHeapMemory(clang::QualType type);
 clang::QualType elementTypeOf(clang::QualType type);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // What a virtual call may reach.
-#ifndef IE_ANALYSIS_OVERRIDERS_H
-#define IE_ANALYSIS_OVERRIDERS_H
+#pragma once
 
 #include "clang/AST/DeclCXX.h"
 
@@ -12,5 +11,3 @@ using Overriders = std::optional<std::vector<const clang::FunctionDecl *>>;
 Overriders findOverriders(const clang::CXXMethodDecl &method);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Where an lvalue lies, in terms of the variables of one function.
-#ifndef IE_ANALYSIS_PLACE_H
-#define IE_ANALYSIS_PLACE_H
+#pragma once
 
 #include "analysis/Address.h"
 #include "analysis/Variables.h"
@@ -104,5 +103,3 @@ private:
 std::string memberOf(const Places &places);
 
 } // namespace ie
-
-#endif

@@ -424,4 +424,16 @@ void Scan::noteUnknown(const Stmt &site, std::string name) {
   }
 }
 
+bool isPure(const Expr &expr, const Frame &frame, EffectAnalysis &effects) {
+  Scan scan(effects);
+  scan.scan(expr, frame);
+  return !scan.synchronises && !scan.callsUnknown &&
+         llvm::none_of(scan.accesses, [](const Access &access) {
+           return access.writes &&
+                  llvm::any_of(access.places, [](const Place &place) {
+                    return place.root != Place::Root::Temporary;
+                  });
+         });
+}
+
 } // namespace ie

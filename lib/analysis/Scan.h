@@ -1,6 +1,5 @@
 // Lists what a piece of code reads, writes and synchronises on, calls included.
-#ifndef IE_ANALYSIS_SCAN_H
-#define IE_ANALYSIS_SCAN_H
+#pragma once
 
 #include "analysis/EffectAnalysis.h"
 
@@ -62,7 +61,7 @@ protected:
 
   EffectAnalysis &effects;
   Locator locator;
-  unsigned updatesSeen = 0; ///< Counted by the subclass that takes them.
+  unsigned updatesSeen = 0; ///< Counted by whoever takes them.
 
 private:
   void scanNode(const clang::Stmt &stmt, const Frame &frame);
@@ -85,6 +84,8 @@ private:
   bool hasInitialisedThread = false;
 };
 
-} // namespace ie
+/// True if evaluating `expr` once more or once less changes nothing.
+bool isPure(const clang::Expr &expr, const Frame &frame,
+            EffectAnalysis &effects);
 
-#endif
+} // namespace ie

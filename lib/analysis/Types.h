@@ -1,6 +1,5 @@
 // What types say about which accesses can overlap.
-#ifndef IE_ANALYSIS_TYPES_H
-#define IE_ANALYSIS_TYPES_H
+#pragma once
 
 #include "clang/AST/Decl.h"
 
@@ -24,5 +23,3 @@ constexpr llvm::StringLiteral outputClass = "output";
 std::string elementClassOf(clang::QualType type, const clang::ASTContext &ast);
 
 } // namespace ie
-
-#endif

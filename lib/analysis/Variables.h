@@ -1,6 +1,5 @@
 // What one function does to its own variables, regardless of control flow.
-#ifndef IE_ANALYSIS_VARIABLES_H
-#define IE_ANALYSIS_VARIABLES_H
+#pragma once
 
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/DenseMap.h"
@@ -77,5 +76,3 @@ struct CallParts {
 std::optional<CallParts> asCall(const clang::Stmt &stmt);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The call graph of one or more summaries.
-#ifndef IE_CALLGRAPH_CALLGRAPH_H
-#define IE_CALLGRAPH_CALLGRAPH_H
+#pragma once
 
 #include "summary/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -88,5 +87,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Picks the call paths that a report shows.
-#ifndef IE_CALLGRAPH_PATHS_H
-#define IE_CALLGRAPH_PATHS_H
+#pragma once
 
 #include "callgraph/CallGraph.h"
 #include "report/Report.h"
@@ -24,5 +23,3 @@ CallPathReport describe(const CallGraph &graph, const CallPath &path,
                         const Position &pragma);
 
 } // namespace ie
-
-#endif

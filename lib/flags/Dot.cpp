@@ -1,4 +1,4 @@
-#include "JsonText.h"
+#include "base/JsonText.h"
 #include "flags/Placement.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

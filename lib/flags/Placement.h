@@ -1,8 +1,8 @@
 // Decides which statements hold which flags.
-#ifndef IE_FLAGS_PLACEMENT_H
-#define IE_FLAGS_PLACEMENT_H
+#pragma once
 
 #include "callgraph/CallGraph.h"
+#include "text/Wrap.h"
 #include <set>
 
 namespace ie {
@@ -24,6 +24,9 @@ Placement placeFlags(const CallGraph &graph);
 /// The part of the graph that leads to a kernel, with its flags, as DOT.
 std::string drawFlags(const CallGraph &graph, const Placement &placement);
 
-} // namespace ie
+struct Outline;
+/// The guards of the placement that stand in this unit.
+std::vector<Wrap> editGuards(const Unit &unit, const Outline &outline,
+                             const Placement &placement);
 
-#endif
+} // namespace ie

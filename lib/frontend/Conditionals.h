@@ -1,6 +1,5 @@
 // The unit's #if blocks, and which of them another compiler may read otherwise.
-#ifndef IE_FRONTEND_CONDITIONALS_H
-#define IE_FRONTEND_CONDITIONALS_H
+#pragma once
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringSet.h"
@@ -80,5 +79,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,5 +1,5 @@
 #include "frontend/Dialect.h"
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 
 using namespace llvm;
 

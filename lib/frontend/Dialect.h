@@ -1,6 +1,5 @@
 // What lets Clang read a command, and text, that were meant for GCC.
-#ifndef IE_FRONTEND_DIALECT_H
-#define IE_FRONTEND_DIALECT_H
+#pragma once
 
 #include "frontend/Parse.h"
 
@@ -21,5 +20,3 @@ std::string withoutGccBuiltins(llvm::StringRef text);
 bool isGccIntrinsicsHeader(llvm::StringRef path);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The text of a unit's files, as it is before preprocessing.
-#ifndef IE_FRONTEND_FILES_H
-#define IE_FRONTEND_FILES_H
+#pragma once
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Token.h"
@@ -22,5 +21,3 @@ findRawToken(const clang::Preprocessor &preprocessor, clang::SourceRange range,
              llvm::function_ref<bool(const clang::Token &)> matches);
 
 } // namespace ie
-
-#endif

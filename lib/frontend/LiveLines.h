@@ -1,6 +1,5 @@
 // The lines of a unit that the build's own compiler reads.
-#ifndef IE_FRONTEND_LIVELINES_H
-#define IE_FRONTEND_LIVELINES_H
+#pragma once
 
 #include "llvm/ADT/StringMap.h"
 #include <map>
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The allow-list of compiler options.
-#ifndef IE_FRONTEND_OPTIONS_H
-#define IE_FRONTEND_OPTIONS_H
+#pragma once
 
 #include "llvm/ADT/ArrayRef.h"
 #include <string>
@@ -12,5 +11,3 @@ namespace ie {
 std::string findUnknownOption(llvm::ArrayRef<std::string> flags);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The tokens that the parser saw, after macro expansion.
-#ifndef IE_FRONTEND_TOKENLOG_H
-#define IE_FRONTEND_TOKENLOG_H
+#pragma once
 
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -35,5 +34,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // One parsed translation unit: what every per-unit stage reads.
-#ifndef IE_FRONTEND_UNIT_H
-#define IE_FRONTEND_UNIT_H
+#pragma once
 
 #include "frontend/Conditionals.h"
 #include "frontend/TokenLog.h"
@@ -27,5 +26,3 @@ struct Unit {
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Traversals that, unlike Clang's own, see inside OpenMP directives.
-#ifndef IE_FRONTEND_WALK_H
-#define IE_FRONTEND_WALK_H
+#pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Casting.h"
@@ -49,5 +48,3 @@ void forEachClass(const clang::ASTContext &,
                   llvm::function_ref<void(const clang::CXXRecordDecl &)> visit);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Where each pointer and reference of a unit gets its values.
-#ifndef IE_ORIGINS_FLOWS_H
-#define IE_ORIGINS_FLOWS_H
+#pragma once
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -41,5 +40,3 @@ struct Flows {
 const clang::Expr *argumentOf(const clang::Expr &call, unsigned parameter);
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // Whether a loop's index arrays change between its executions on a call path.
 // The answer only explains: at run time, guards notice a stale plan.
-#ifndef IE_ORIGINS_INDEXWRITES_H
-#define IE_ORIGINS_INDEXWRITES_H
+#pragma once
 
 #include "origins/Tracer.h"
 #include "report/Report.h"
@@ -56,5 +55,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

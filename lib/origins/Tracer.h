@@ -1,6 +1,5 @@
 // Follows an lvalue back to the objects that it may lie in.
-#ifndef IE_ORIGINS_TRACER_H
-#define IE_ORIGINS_TRACER_H
+#pragma once
 
 #include "origins/Flows.h"
 #include <functional>
@@ -82,5 +81,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The report, for a terminal, a program and a browser.
-#ifndef IE_REPORT_FORMATS_H
-#define IE_REPORT_FORMATS_H
+#pragma once
 
 #include "report/Report.h"
 #include "report/Statistics.h"
@@ -15,7 +14,6 @@ void relocate(LoopReport &loop,
 /// either unit rewrote it.
 void merge(LoopReport &loop, const LoopReport &other);
 
-llvm::StringRef nameOf(LoopKind kind);
 /// `file:line:column`
 std::string describe(const Position &position);
 /// Whether executors can run on the path, and for how long a plan lasts there.
@@ -29,5 +27,3 @@ void writeHtml(llvm::raw_ostream &out, llvm::ArrayRef<LoopReport> loops,
                llvm::ArrayRef<SiteStatistics> sites);
 
 } // namespace ie
-
-#endif

@@ -1,4 +1,4 @@
-#include "JsonText.h"
+#include "base/JsonText.h"
 #include "report/Formats.h"
 #include "report/Page.h"
 #include "llvm/ADT/StringExtras.h"
@@ -98,7 +98,7 @@ std::vector<Entry> rank(ArrayRef<LoopReport> loops,
 
 std::string verdictOf(const LoopReport &loop) {
   return loop.refusal ? textOf(loop.refusal->reason).name.str()
-                      : nameOf(loop.kind).str() + ", rewritten";
+                      : loop.kind + ", rewritten";
 }
 
 /// A chain of boxes, one a function, that ends at the parallel loop.

@@ -1,4 +1,4 @@
-#include "JsonText.h"
+#include "base/JsonText.h"
 #include "report/Formats.h"
 
 using namespace llvm;
@@ -38,7 +38,7 @@ void writePath(json::OStream &out, const CallPathReport &path) {
 void writeLoop(json::OStream &out, const LoopReport &loop) {
   writePosition(out, loop.position);
   writeString(out, "function", loop.function);
-  out.attribute("kind", nameOf(loop.kind));
+  out.attribute("kind", loop.kind);
   out.attribute("rewritten", !loop.refusal);
   if (loop.refusal) {
     const ReasonText text = textOf(loop.refusal->reason);

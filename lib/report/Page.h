@@ -1,6 +1,5 @@
 // The fixed text of the HTML report.
-#ifndef IE_REPORT_PAGE_H
-#define IE_REPORT_PAGE_H
+#pragma once
 
 namespace ie {
 
@@ -62,5 +61,3 @@ svg path { fill: none; stroke: var(--faint); stroke-width: 1.5; }
 )";
 
 } // namespace ie
-
-#endif

@@ -1,8 +1,9 @@
 // What ie tells the user about each loop.
-#ifndef IE_REPORT_REPORT_H
-#define IE_REPORT_REPORT_H
+#pragma once
 
-#include "legality/Verdict.h"
+#include "base/Refusal.h"
+#include <optional>
+#include <vector>
 
 namespace ie {
 
@@ -25,12 +26,10 @@ struct CallPathReport {
 struct LoopReport {
   Position position; ///< Of the pragma.
   std::string function;
-  std::string source; ///< The pragma and its loop, as written.
-  LoopKind kind = LoopKind::None;
+  std::string source;             ///< The pragma and its loop, as written.
+  std::string kind = "none";      ///< The name of its leading kind of access.
   std::optional<Refusal> refusal; ///< None if the loop is rewritten.
   std::vector<CallPathReport> paths;
 };
 
 } // namespace ie
-
-#endif

@@ -1,5 +1,5 @@
 #include "report/Statistics.h"
-#include "JsonText.h"
+#include "base/JsonText.h"
 
 using namespace llvm;
 

@@ -1,6 +1,5 @@
 // What a program wrote to IE_STATS.
-#ifndef IE_REPORT_STATISTICS_H
-#define IE_REPORT_STATISTICS_H
+#pragma once
 
 #include "llvm/Support/Error.h"
 #include <cstdint>
@@ -22,5 +21,3 @@ llvm::Expected<std::vector<SiteStatistics>>
 parseStatistics(llvm::StringRef text);
 
 } // namespace ie
-
-#endif

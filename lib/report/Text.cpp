@@ -40,12 +40,6 @@ void writeRefusal(raw_ostream &out, const LoopReport &loop) {
 
 } // namespace
 
-StringRef nameOf(LoopKind kind) {
-  return kind == LoopKind::Scatter  ? "scatter"
-         : kind == LoopKind::Gather ? "gather"
-                                    : "none";
-}
-
 std::string describe(const Position &position) {
   return position.file + ":" + utostr(position.line) + ":" +
          utostr(position.column);
@@ -74,7 +68,7 @@ void writeText(raw_ostream &out, ArrayRef<LoopReport> loops) {
       writeRefusal(out, loop);
       continue;
     }
-    out << nameOf(loop.kind) << " loop in '" << loop.function
+    out << loop.kind << " loop in '" << loop.function
         << "' rewritten [rewritten]\n";
     for (const CallPathReport &path : loop.paths)
       writePath(out, path);

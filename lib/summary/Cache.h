@@ -1,6 +1,5 @@
 // Keeps summaries on disk, for the processes of a parallel build to share.
-#ifndef IE_SUMMARY_CACHE_H
-#define IE_SUMMARY_CACHE_H
+#pragma once
 
 #include "frontend/Parse.h"
 #include "summary/Summary.h"
@@ -35,5 +34,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // Finds the calls of one function, implicit ones too, and what stands around
 // them.
-#ifndef IE_SUMMARY_CALLSITES_H
-#define IE_SUMMARY_CALLSITES_H
+#pragma once
 
 #include "summary/Summary.h"
 #include "llvm/ADT/DenseMap.h"
@@ -57,5 +56,3 @@ CallSites findStartupCallSites(const clang::DeclContext &scope);
 const clang::FunctionDecl *namedFunction(const clang::Expr &expr);
 
 } // namespace ie
-
-#endif

@@ -1,5 +1,5 @@
 #include "summary/Database.h"
-#include "JsonText.h"
+#include "base/JsonText.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

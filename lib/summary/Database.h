@@ -1,6 +1,5 @@
 // Reads a compilation database.
-#ifndef IE_SUMMARY_DATABASE_H
-#define IE_SUMMARY_DATABASE_H
+#pragma once
 
 #include "llvm/Support/Error.h"
 #include <string>
@@ -23,5 +22,3 @@ std::string absolutePath(llvm::StringRef base, llvm::StringRef path);
 llvm::Expected<std::vector<DatabaseEntry>> readDatabase(llvm::StringRef path);
 
 } // namespace ie
-
-#endif

@@ -2,7 +2,7 @@
 // directions. Every unit of a build reads every summary, so they are kept
 // small.
 #include "summary/Json.h"
-#include "JsonText.h"
+#include "base/JsonText.h"
 
 using namespace llvm;
 

@@ -1,6 +1,5 @@
 // The stored form of a summary.
-#ifndef IE_SUMMARY_JSON_H
-#define IE_SUMMARY_JSON_H
+#pragma once
 
 #include "summary/Summary.h"
 
@@ -12,5 +11,3 @@ std::string writeSummary(const Summary &summary);
 std::optional<Summary> readSummary(llvm::StringRef text);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Looks through system headers, to the user's functions that they call back.
-#ifndef IE_SUMMARY_LIBRARYCALLS_H
-#define IE_SUMMARY_LIBRARYCALLS_H
+#pragma once
 
 #include "summary/CallSites.h"
 #include <map>
@@ -35,5 +34,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -34,13 +34,6 @@ std::string siteOf(const Unit &unit, SourceLocation location) {
   return (realPathOf(unit, file) + "@" + Twine(offset)).str();
 }
 
-Position presumedPosition(const Unit &unit, SourceLocation location) {
-  const PresumedLoc at = unit.sources().getPresumedLoc(location);
-  if (at.isInvalid())
-    return {};
-  return {at.getFilename(), at.getLine(), at.getColumn()};
-}
-
 bool isLibraryFunction(const FunctionDecl &function) {
   const SourceManager &sources = function.getASTContext().getSourceManager();
   const Stmt *body = function.getBody();

@@ -1,17 +1,9 @@
 // Names for functions and places that hold in every unit.
-#ifndef IE_SUMMARY_NAMES_H
-#define IE_SUMMARY_NAMES_H
+#pragma once
 
 #include "summary/Summary.h"
-#include "clang/Basic/SourceLocation.h"
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
-
+#include "text/Text.h"
 namespace ie {
-
-struct Unit;
 
 /// The hash of the function's USR: the same wherever the program is built.
 uint64_t funcIDOf(const clang::FunctionDecl &function);
@@ -25,11 +17,7 @@ llvm::StringRef realPathOf(const Unit &unit, clang::FileID file);
 /// The file and offset at which `location` is expanded.
 std::string siteOf(const Unit &unit, clang::SourceLocation location);
 
-Position presumedPosition(const Unit &unit, clang::SourceLocation location);
-
 /// True if the function is defined in a system header, or only declared there.
 bool isLibraryFunction(const clang::FunctionDecl &function);
 
 } // namespace ie
-
-#endif

@@ -1,12 +1,12 @@
 #include "summary/Outline.h"
 #include "analysis/EffectAnalysis.h"
-#include "flags/Guards.h"
+
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
-#include "legality/Text.h"
 #include "summary/LibraryCalls.h"
 #include "summary/Names.h"
+#include "text/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -269,7 +269,7 @@ private:
   Summary &summary = result.summary;
   LibraryCalls library;
   std::multimap<const FunctionDecl *,
-                std::pair<const Loop *, const OMPLoopDirective *>>
+                std::pair<const Loop *, const OMPExecutableDirective *>>
       kernels;
   std::vector<Outline::Anchor> structureAnchors;
   std::map<FunctionKey, Function> dispatches;

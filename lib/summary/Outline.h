@@ -1,8 +1,7 @@
 // Summarises a unit.
-#ifndef IE_SUMMARY_OUTLINE_H
-#define IE_SUMMARY_OUTLINE_H
+#pragma once
 
-#include "loops/Loop.h"
+#include "model/Loop.h"
 #include "summary/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
@@ -39,6 +38,10 @@ Outline outline(const Unit &unit, llvm::ArrayRef<const Loop *> kernels);
 Summary exportSummary(const Unit &unit, Outline outline,
                       EffectAnalysis &effects);
 
-} // namespace ie
+/// The text to put in a guard's block: `stmt`, and the pragmas that belong to
+/// it. None where no guard can stand.
+std::optional<clang::SourceRange>
+guardRange(const Unit &unit, const clang::FunctionDecl &function,
+           const clang::Stmt &stmt);
 
-#endif
+} // namespace ie

@@ -1,9 +1,8 @@
 // What other units need to know of one. Holds no AST pointers.
-#ifndef IE_SUMMARY_SUMMARY_H
-#define IE_SUMMARY_SUMMARY_H
+#pragma once
 
 #include "analysis/Effects.h"
-#include "legality/Refusal.h"
+#include "base/Refusal.h"
 #include "llvm/ADT/SmallVector.h"
 #include <algorithm>
 #include <cstdint>
@@ -99,5 +98,3 @@ struct Summary {
 };
 
 } // namespace ie
-
-#endif

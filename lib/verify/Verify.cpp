@@ -1,7 +1,7 @@
 #include "verify/Verify.h"
-#include "edits/Wrap.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
+#include "text/Wrap.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -91,7 +91,7 @@ StringRef undoerOf(const VarDecl *variable) {
 bool isHelperCopy(const FunctionDecl &function) {
   return function.getIdentifier() && function.getName().contains("_ie") &&
          !function.param_empty() &&
-         function.getParamDecl(0)->getName().starts_with("ie_target");
+         function.getParamDecl(0)->getName().starts_with("ie_");
 }
 
 class Verifier {

@@ -1,7 +1,6 @@
 // Checks rewritten text by parsing it again. It knows the shapes that generated
 // code has, and shares nothing with the stages that wrote it.
-#ifndef IE_VERIFY_VERIFY_H
-#define IE_VERIFY_VERIFY_H
+#pragma once
 
 #include "frontend/Parse.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -30,5 +29,3 @@ llvm::Error verify(const Command &command, const FileTexts &files,
                    const std::set<uint64_t> &checkedElsewhere);
 
 } // namespace ie
-
-#endif

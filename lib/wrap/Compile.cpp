@@ -65,7 +65,7 @@ bool mayNeedRewriting(const Invocation &invocation) {
     return true;
   return invocation.enablesOpenMP() &&
          any_of(invocation.all(Role::Source), [&](const Argument &source) {
-           return scanUserFiles(invocation, source.value).mayUseOpenMP;
+           return scanUserFiles(invocation, source.value).mayHoldLoop;
          });
 }
 

@@ -1,7 +1,6 @@
 // What ie-wrap does with a command. There is one way out of every difficulty:
 // run the user's command as written.
-#ifndef IE_WRAP_COMPILE_H
-#define IE_WRAP_COMPILE_H
+#pragma once
 
 #include "wrap/Installation.h"
 
@@ -15,5 +14,3 @@ namespace ie {
 std::string asWrittenNote(llvm::StringRef source, llvm::StringRef why);
 
 } // namespace ie
-
-#endif

@@ -10,16 +10,21 @@ using namespace llvm;
 namespace ie {
 namespace {
 
-/// Every directive has the word `omp`, also one that macros put together.
-bool mentionsOmp(StringRef text) {
+/// A form's word stands somewhere, even if macros put its loop together.
+bool mayHoldLoop(StringRef text) {
   const auto extendsWord = [](char c) { return isAlnum(c) || c == '_'; };
-  for (size_t at = text.find("omp"); at != StringRef::npos;
-       at = text.find("omp", at + 1)) {
-    const StringRef after = text.substr(at + 3);
-    if ((at == 0 || !extendsWord(text[at - 1])) && !after.starts_with(".h") &&
-        (after.empty() || !extendsWord(after.front())))
-      return true;
-  }
+  static const std::set<StringRef> words = {
+#define IE_FORM(name, word) word,
+#include "Registry.def"
+  };
+  for (const StringRef word : words)
+    for (size_t at = text.find(word); at != StringRef::npos;
+         at = text.find(word, at + 1)) {
+      const StringRef after = text.substr(at + word.size());
+      if ((at == 0 || !extendsWord(text[at - 1])) && !after.starts_with(".h") &&
+          (after.empty() || !extendsWord(after.front())))
+        return true;
+    }
   return false;
 }
 
@@ -32,7 +37,7 @@ public:
     for (const Argument &forced : invocation.all(Role::ForcedInclude))
       include(forced.value, invocation.directory);
     for (const Argument &macro : invocation.all(Role::Preprocessor))
-      found.mayUseOpenMP |= macro.option == "-D" && mentionsOmp(macro.value);
+      found.mayHoldLoop |= macro.option == "-D" && mayHoldLoop(macro.value);
     for (size_t next = 0; next < found.paths.size(); ++next)
       read(std::string(found.paths[next]));
     return found;
@@ -65,7 +70,7 @@ private:
     if (!buffer)
       return;
     const StringRef text = (*buffer)->getBuffer();
-    found.mayUseOpenMP = found.mayUseOpenMP || mentionsOmp(text);
+    found.mayHoldLoop = found.mayHoldLoop || mayHoldLoop(text);
     for (size_t at = text.find('#'); at != StringRef::npos;
          at = text.find('#', at + 1)) {
       StringRef rest = text.substr(at + 1).ltrim(" \t");
@@ -77,7 +82,7 @@ private:
       else if (rest.consume_front("<"))
         include(rest.split('>').first, "");
       else if (text.slice(text.rfind('\n', at) + 1, at).trim().empty())
-        found.mayUseOpenMP = true; // A macro names the header.
+        found.mayHoldLoop = true; // A macro names the header.
     }
   }
 

@@ -1,21 +1,18 @@
 // A look at a source and the user's headers that costs far less than
 // preprocessing. It follows every #include, whatever #if surrounds it.
-#ifndef IE_WRAP_INCLUDES_H
-#define IE_WRAP_INCLUDES_H
+#pragma once
 
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 
 namespace ie {
 
 struct UserFiles {
   /// Absolute, through the links and `..` that the compiler will take.
   std::vector<std::string> paths;
-  /// False only if none of the files can hold an OpenMP directive.
-  bool mayUseOpenMP = false;
+  /// False only if none of the files can hold a loop of any form.
+  bool mayHoldLoop = false;
 };
 
 UserFiles scanUserFiles(const Invocation &invocation, llvm::StringRef source);
 
 } // namespace ie
-
-#endif

@@ -1,9 +1,8 @@
 // The other parts of ie, found from the running tool, so that an installation
 // can be moved.
-#ifndef IE_WRAP_INSTALLATION_H
-#define IE_WRAP_INSTALLATION_H
+#pragma once
 
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 
 namespace ie {
 
@@ -24,5 +23,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

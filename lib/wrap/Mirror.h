@@ -1,10 +1,9 @@
 // GCC has no virtual file system, so the compiler reads rewritten files from a
 // temporary mirror of the real one, in which all else is a symbolic link. Every
 // #include then finds what it would have found, and options map the names back.
-#ifndef IE_WRAP_MIRROR_H
-#define IE_WRAP_MIRROR_H
+#pragma once
 
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 #include "llvm/Support/Error.h"
 
 namespace ie {
@@ -50,5 +49,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

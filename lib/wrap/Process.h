@@ -1,9 +1,8 @@
 // Running the compiler so that a build sees its exit status and its signals.
 // LLVM's ExecuteAndWait neither forwards a signal nor says which ended a child.
-#ifndef IE_WRAP_PROCESS_H
-#define IE_WRAP_PROCESS_H
+#pragma once
 
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 
 namespace ie {
 
@@ -28,5 +27,3 @@ Exit run(const Words &command, const std::string &errors = "");
 [[noreturn]] void exitLike(Exit exit);
 
 } // namespace ie
-
-#endif

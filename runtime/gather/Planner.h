@@ -1,6 +1,5 @@
 // Which gather strategies suit what a probe saw.
-#ifndef IE_RUNTIME_GATHER_PLANNER_H
-#define IE_RUNTIME_GATHER_PLANNER_H
+#pragma once
 
 #include "gather/Source.h"
 
@@ -36,5 +35,3 @@ inline Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
 }
 
 } // namespace ie
-
-#endif

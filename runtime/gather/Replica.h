@@ -1,6 +1,5 @@
 // A compact copy of the elements that a tape names, the most used ones first.
-#ifndef IE_RUNTIME_GATHER_REPLICA_H
-#define IE_RUNTIME_GATHER_REPLICA_H
+#pragma once
 
 #include "gather/Tape.h"
 
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

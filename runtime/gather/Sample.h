@@ -1,6 +1,5 @@
 // What a probe learns from the first loads through one expression.
-#ifndef IE_RUNTIME_GATHER_SAMPLE_H
-#define IE_RUNTIME_GATHER_SAMPLE_H
+#pragma once
 
 #include "Memory.h"
 
@@ -50,5 +49,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,7 +1,6 @@
 // One thread's way to one irregular load. Everything here belongs to that
 // thread alone, so a gather needs no barrier and no agreement.
-#ifndef IE_RUNTIME_GATHER_SOURCE_H
-#define IE_RUNTIME_GATHER_SOURCE_H
+#pragma once
 
 #include "Execution.h"
 #include "gather/Replica.h"
@@ -76,5 +75,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,8 +1,7 @@
 // A gather in two phases. The first copies the wanted values segment by
 // segment, so its random reads stay in the cache. The loop then takes each
 // value from its segment's queue, which it reads in sequence.
-#ifndef IE_RUNTIME_GATHER_STREAM_H
-#define IE_RUNTIME_GATHER_STREAM_H
+#pragma once
 
 #include "Queue.h"
 #include "gather/Tape.h"
@@ -33,5 +32,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

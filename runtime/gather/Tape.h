@@ -1,6 +1,5 @@
 // The elements that one thread loaded through one expression, in order.
-#ifndef IE_RUNTIME_GATHER_TAPE_H
-#define IE_RUNTIME_GATHER_TAPE_H
+#pragma once
 
 #include "Memory.h"
 #include <ie/gather.h>
@@ -37,5 +36,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

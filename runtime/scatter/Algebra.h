@@ -1,6 +1,5 @@
 // What merging needs to know of an operator and a type.
-#ifndef IE_RUNTIME_SCATTER_ALGEBRA_H
-#define IE_RUNTIME_SCATTER_ALGEBRA_H
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -32,5 +31,3 @@ struct Algebra {
 const Algebra &algebraOf(int kind);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Updates sorted by segment of the target, to be applied segment by segment.
-#ifndef IE_RUNTIME_SCATTER_BINS_H
-#define IE_RUNTIME_SCATTER_BINS_H
+#pragma once
 
 #include "Queue.h"
 #include "scatter/Algebra.h"
@@ -52,5 +51,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

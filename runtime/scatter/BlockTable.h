@@ -1,6 +1,5 @@
 // The blocks that one thread updated outside its window, in one execution.
-#ifndef IE_RUNTIME_SCATTER_BLOCKTABLE_H
-#define IE_RUNTIME_SCATTER_BLOCKTABLE_H
+#pragma once
 
 #include "scatter/Claims.h"
 
@@ -64,5 +63,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,8 +1,7 @@
 // Who may update a block in place. Threads claim blocks anew in each execution,
 // by address, so ownership holds whatever the plan says and however targets
 // overlap. Only the team that has the gate alone may call these.
-#ifndef IE_RUNTIME_SCATTER_CLAIMS_H
-#define IE_RUNTIME_SCATTER_CLAIMS_H
+#pragma once
 
 #include "Memory.h"
 
@@ -21,5 +20,3 @@ bool claim(uintptr_t block, unsigned thread);
 Range claimRun(Range wanted, unsigned thread);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // Turns the block counts of an inspection into a plan and a shortlist.
-#ifndef IE_RUNTIME_SCATTER_PLANNER_H
-#define IE_RUNTIME_SCATTER_PLANNER_H
+#pragma once
 
 #include "Execution.h"
 #include "scatter/TargetPlan.h"
@@ -19,5 +18,3 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
                  unsigned targets, unsigned threads, bool wantsAny);
 
 } // namespace ie
-
-#endif

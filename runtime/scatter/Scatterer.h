@@ -1,6 +1,5 @@
 // One thread's part in a scatter: its targets, and its dealings with the team.
-#ifndef IE_RUNTIME_SCATTER_SCATTERER_H
-#define IE_RUNTIME_SCATTER_SCATTERER_H
+#pragma once
 
 #include "Execution.h"
 #include "scatter/Target.h"
@@ -118,5 +117,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

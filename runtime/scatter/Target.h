@@ -4,8 +4,7 @@
 // a dense private copy), the bins, a block that the thread claimed or copied,
 // an atomic. A strategy only chooses the window and the bins, so a plan that is
 // wrong costs time and nothing else.
-#ifndef IE_RUNTIME_SCATTER_TARGET_H
-#define IE_RUNTIME_SCATTER_TARGET_H
+#pragma once
 
 #include "Settings.h"
 #include "scatter/Bins.h"
@@ -135,5 +134,3 @@ private:
 };
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // What inspection learned of one thread's updates to one target.
-#ifndef IE_RUNTIME_SCATTER_TARGETPLAN_H
-#define IE_RUNTIME_SCATTER_TARGETPLAN_H
+#pragma once
 
 #include "Memory.h"
 
@@ -26,5 +25,3 @@ struct TargetPlan {
 };
 
 } // namespace ie
-
-#endif

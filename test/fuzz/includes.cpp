@@ -2,7 +2,7 @@
 // RUN: source %S/Inputs/fuzz.sh
 // RUN: seed '#include "input.c"' '# include_next <a.h>' '#include NAME' '#pragma omp for'
 // RUN: seed '-I. "-include input.c" -DX=omp @input.c' "'-o' a\\ b"
-// RUN: FUZZ_RUNS=$((${FUZZ_RUNS:-20000} / 4)) fuzz %s %root/lib/wrap/{Includes,Invocation}.cpp
+// RUN: FUZZ_RUNS=$((${FUZZ_RUNS:-20000} / 4)) fuzz %s %root/lib/{wrap/Includes,command/Invocation}.cpp
 #include "wrap/Includes.h"
 #include <cassert>
 #include <fstream>
@@ -20,6 +20,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   assert(invocation.has(Role::Source));
   const UserFiles files = scanUserFiles(invocation, "input.c");
   assert(files.paths.front() == "./input.c");
-  assert(files.mayUseOpenMP || !text.contains("pragma omp "));
+  assert(files.mayHoldLoop || !text.contains("pragma omp "));
   return 0;
 }

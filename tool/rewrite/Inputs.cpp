@@ -1,6 +1,6 @@
 #include "rewrite/Inputs.h"
+#include "command/Toolchain.h"
 #include "summary/Database.h"
-#include "wrap/Toolchain.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>

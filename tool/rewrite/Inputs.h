@@ -1,9 +1,8 @@
 // The units that ie-rewrite is asked about.
-#ifndef IE_TOOL_REWRITE_INPUTS_H
-#define IE_TOOL_REWRITE_INPUTS_H
+#pragma once
 
+#include "command/Invocation.h"
 #include "frontend/Parse.h"
-#include "wrap/Invocation.h"
 
 namespace ie {
 
@@ -37,5 +36,3 @@ selectInputs(llvm::ArrayRef<std::string> files, const Words &flags,
 std::vector<Command> commandsFor(llvm::ArrayRef<Input> inputs);
 
 } // namespace ie
-
-#endif

@@ -1,8 +1,7 @@
 // The command line of ie-rewrite.
-#ifndef IE_TOOL_REWRITE_OPTIONS_H
-#define IE_TOOL_REWRITE_OPTIONS_H
+#pragma once
 
-#include "wrap/Invocation.h"
+#include "command/Invocation.h"
 #include "llvm/Support/Error.h"
 
 namespace ie {
@@ -29,5 +28,3 @@ struct Options {
 llvm::Expected<Options> parseOptions(int argc, char **argv);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // The files that ie-rewrite writes: all of them or none, and never an input.
-#ifndef IE_TOOL_REWRITE_OUTPUTS_H
-#define IE_TOOL_REWRITE_OUTPUTS_H
+#pragma once
 
 #include "Pipeline.h"
 #include "rewrite/Inputs.h"
@@ -26,5 +25,3 @@ llvm::Expected<FileTexts> layOut(llvm::StringRef directory,
 llvm::Error writeAll(const FileTexts &files, const std::set<std::string> &kept);
 
 } // namespace ie
-
-#endif

@@ -1,6 +1,5 @@
 // ie-rewrite's half of a wrapped compilation: all that needs Clang.
-#ifndef IE_TOOL_REWRITE_STAGE_H
-#define IE_TOOL_REWRITE_STAGE_H
+#pragma once
 
 #include "wrap/Installation.h"
 #include "llvm/Support/Error.h"
@@ -16,5 +15,3 @@ llvm::Error stage(const std::string &directory, const Words &command,
                   const Installation &installation);
 
 } // namespace ie
-
-#endif

@@ -12,7 +12,7 @@ page = (root / "docs/remarks.md").read_text()
 introduction, *rest = re.split(r"^### `([\w-]+)`\n", page, flags=re.M)
 sections = dict(zip(rest[::2], rest[1::2]))
 reasons = re.findall(r'^IE_REASON\(\w+,\s*"([\w-]+)"',
-                     (root / "lib/legality/Reasons.def").read_text(), re.M)
+                     (root / "lib/base/Reasons.def").read_text(), re.M)
 assert sorted(sections) == sorted(reasons), set(sections) ^ set(reasons)
 
 # No single source can show these: test/paths, test/wrap and limits.test do.

@@ -1,0 +1,153 @@
+// TargetDrafter: plain accesses that may reach a target. Each is watched, and a
+// locked section announces its addresses at its start.
+
+#include "accesses/scatter/Scatter.h"
+#include "analysis/Types.h"
+#include "frontend/Walk.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// Only a minimum or maximum may branch: it evaluates everything on both sides.
+bool branches(const ScatterReader::Section &section,
+              ArrayRef<ScatterReader::GuardedUpdate> updates) {
+  std::set<const Stmt *> extremes;
+  for (const auto &guarded : updates)
+    if (guarded.update.terms[0].op >= Operator::Min)
+      forEachDescendant(*guarded.update.statement,
+                        [&](const Stmt &stmt) { extremes.insert(&stmt); });
+  bool found = false;
+  for (const Stmt *code : section.statements)
+    forEachDescendant(*code, [&](const Stmt &stmt) {
+      const auto *binary = dyn_cast<BinaryOperator>(&stmt);
+      found |= (binary && binary->isLogicalOp()) ||
+               (!extremes.count(&stmt) &&
+                (isa<AbstractConditionalOperator>(stmt) ||
+                 !isa<Expr, CompoundStmt, DeclStmt, NullStmt>(stmt)));
+    });
+  return found;
+}
+
+} // namespace
+
+std::optional<Refusal> TargetDrafter::watchAccesses() {
+  std::optional<Refusal> unchecked;
+  for (const auto &[position, access] : llvm::enumerate(body.accesses)) {
+    const size_t index = position;
+    const bool isLocked =
+        !body.isTrusted &&
+        llvm::any_of(
+            reader.sections, [&](const ScatterReader::Section &section) {
+              return section.firstAccess <= index && index < section.endAccess;
+            });
+    std::set<unsigned> watched;
+    for (const Target &target : targets) {
+      if (watched.count(target.number) ||
+          !aliasing.mayOverlap(target.access, access))
+        continue;
+      watched.insert(target.number);
+      part.seesOriginal |= target.isReduced;
+      const std::string identity = aliasing.identityOf(access);
+      const bool isOwnText = access.object == access.site;
+      if (isOwnText && access.type != pointerClass && !identity.empty() &&
+          identity == aliasing.identityOf(target.access))
+        return refusalAt(unit, Reason::TargetAccessed, *access.site);
+      // A watch that speaks before an update would miss it.
+      if (std::optional<WatchEdit> watch = drafter.watchOf(access);
+          watch && (!access.straddlesUpdate || body.isTrusted)) {
+        watch->holder = target.number;
+        if (isOwnText && !access.frame->caller &&
+            watch->form == WatchEdit::Form::Object)
+          watch->extent = drafter.findExtent(*access.object);
+        // Where instances disagree on the extent, there is none.
+        std::set<WatchEdit> &watches = editsOf(*access.frame).watches;
+        if (auto known = watches.extract(*watch);
+            known && !(known.value().extent && watch->extent &&
+                       known.value().extent->form == watch->extent->form))
+          watch->extent.reset();
+        watches.insert(*watch);
+        if (isLocked) {
+          lockedReads.emplace(index, *watch);
+          if (!part.lockedRead)
+            part.lockedRead = refusalAt(unit, Reason::MayAlias, *access.site);
+        }
+      } else if (body.canEnter(*access.site, *access.frame) ||
+                 !body.isTrusted) {
+        if (body.canEnter(*access.site, *access.frame))
+          drafter.callsToEnter.insert(access.site);
+        unchecked = unchecked ? unchecked
+                              : refusalAt(unit, Reason::MayAlias, *access.site);
+      }
+    }
+  }
+  return unchecked;
+}
+
+/// False unless every address of the section can be computed at its start.
+bool TargetDrafter::addPreview(const ScatterReader::Section &section) {
+  const Frame &frame = *section.opener.frame;
+  const auto updates =
+      ArrayRef(reader.updates)
+          .slice(section.firstUpdate, section.endUpdate - section.firstUpdate);
+  const auto reads =
+      llvm::make_range(lockedReads.lower_bound(section.firstAccess),
+                       lockedReads.lower_bound(section.endAccess));
+  if (reads.empty() && updates.size() == 1 &&
+      updates[0].update.terms.size() == 1 &&
+      !isComplex(updates[0].update.type()) && section.statements.size() == 1 &&
+      section.statements[0]->IgnoreContainers() == updates[0].update.statement)
+    return true;
+
+  if (branches(section, updates))
+    return false;
+
+  const bool writesPrivately = llvm::any_of(
+      ArrayRef(body.accesses)
+          .slice(section.firstAccess, section.endAccess - section.firstAccess),
+      [](const Access &access) {
+        return access.writes && !variableNamedBy(access.object);
+      });
+  const auto isKnownAtStart = [&](const Expr &expr, const Frame *where) {
+    return where == &frame && !writesPrivately &&
+           isPure(expr, frame, effects) &&
+           llvm::none_of(section.statements, [&](const Stmt *stmt) {
+             const Variables changed(*stmt);
+             return uses(expr, [&](const VarDecl &variable) {
+               return &variable == variableNamedBy(&expr)
+                          ? changed.of(variable).isDeclared
+                          : changed.of(variable).changes();
+             });
+           });
+  };
+
+  const auto *critical = dyn_cast<OMPCriticalDirective>(section.opener.stmt);
+  const auto opener =
+      critical ? tokensOf(unit, *critical->getRawStmt())
+               : drafter.tokensIn(frame, section.opener.stmt->getSourceRange());
+  if (!opener)
+    return false;
+  Preview &preview =
+      editsOf(frame)
+          .previews
+          .try_emplace(opener->first,
+                       Preview{*opener, critical != nullptr, {}, {}})
+          .first->second;
+  for (const auto &[index, watch] : reads) {
+    const Access &access = body.accesses[index];
+    if (watch.form != WatchEdit::Form::Object ||
+        !isKnownAtStart(*access.object, access.frame))
+      return false;
+    preview.reads[watch.tokens.last] = watch.tokens;
+  }
+  for (const GuardedUpdate &guarded : updates) {
+    if (!isKnownAtStart(*guarded.update.element, guarded.frame))
+      return false;
+    preview.updates.insert(
+        *unit.tokens.indexOf(guarded.update.statement->getBeginLoc()));
+  }
+  return true;
+}
+
+} // namespace ie

@@ -1,0 +1,154 @@
+#include "accesses/scatter/Scatter.h"
+#include "frontend/Walk.h"
+#include "clang/AST/DeclOpenMP.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// True if `loop` holds only `update`, after declarations of scalars.
+bool holdsOnly(const ForStmt &loop, const Stmt &update) {
+  const Stmt *last = loop.getBody();
+  if (const auto *block = dyn_cast<CompoundStmt>(last)) {
+    if (block->body_empty() ||
+        !llvm::all_of(llvm::drop_end(block->body()), llvm::IsaPred<DeclStmt>))
+      return false;
+    last = block->body_back();
+  }
+  if (const auto *atomic = dyn_cast<OMPAtomicDirective>(last))
+    last = atomic->getRawStmt();
+  return last == &update;
+}
+
+bool ordersAtomics(const ASTContext &ast) {
+  return llvm::any_of(
+      ast.getTranslationUnitDecl()->decls(), [](const Decl *decl) {
+        const auto *demand = dyn_cast<OMPRequiresDecl>(decl);
+        return demand &&
+               llvm::any_of(demand->clauselists(),
+                            llvm::IsaPred<OMPAtomicDefaultMemOrderClause>);
+      });
+}
+
+} // namespace
+
+extern const AccessKind scatterKind = {
+    "scatter", {/*defers=*/true}, [](Body &body) -> std::unique_ptr<Reader> {
+      return std::make_unique<ScatterReader>(body);
+    }};
+
+size_t ScatterReader::take(ArrayRef<const Stmt *> statements,
+                           const Frame &frame) {
+#define IE_SPELLING(name)                                                      \
+  if (const size_t taken = name(*this, statements, frame))                     \
+    return taken;
+#include "Registry.def"
+  return 0;
+}
+
+/// An atomic builtin whose result is used makes the loop a scatter, if a
+/// hopeless one.
+void ScatterReader::seeSynchronising(const Stmt &stmt, const Frame &frame) {
+  forEachDescendant(stmt, [&](const Stmt &inner) {
+    const std::optional<Update> update = matchAtomicCall(inner, unit.ast);
+    if (update && body.dependenceOf(*update->element, frame).isIrregular())
+      addObstacle(Reason::ObservedUpdate, inner, update->element, &frame);
+  });
+}
+
+void ScatterReader::addObstacle(Reason reason, const Stmt &where,
+                                const Expr *element, const Frame *frame) {
+  hasIrregularUpdate |=
+      element && body.dependence.of(*element, *frame).isIrregular();
+  if (!obstacle)
+    obstacle = refusalAt(unit, reason, where);
+}
+
+void ScatterReader::addUpdate(const Update &update, Guard guard,
+                              const Frame &frame) {
+  hasIrregularUpdate |=
+      body.dependence.of(*update.element, frame).isIrregular();
+  ++body.updatesSeen;
+  updates.push_back(
+      {update, &frame, guard,
+       update.isPointer ? body.locator.placesBehind(*update.element, frame)
+                        : body.locator.placesOf(*update.element, frame),
+       body.innermostLoop && holdsOnly(*body.innermostLoop, *update.statement)
+           ? body.innermostLoop
+           : nullptr});
+  if (arithmeticOf(update, unit.ast) == Arithmetic::Unsupported ||
+      !llvm::all_of(update.repeated, [&](const Expr *expr) {
+        return isPure(*expr, frame, body.effects);
+      }))
+    addObstacle(Reason::UnsupportedUpdate, *update.statement);
+
+  body.scanClaimed(*update.element, frame, Body::Claim::Whole);
+  for (const Update::Term &term : update.terms)
+    if (term.operand)
+      body.scanClaimed(*term.operand, frame, Body::Claim::Operand);
+}
+
+void ScatterReader::scanLocked(const Stmt &opener,
+                               ArrayRef<const Stmt *> statements,
+                               const Frame &frame) {
+  const size_t first = body.accesses.size(), firstUpdate = updates.size();
+  body.takesLocks = true;
+  ++lockDepth;
+  body.scanSequence(statements, frame);
+  if (--lockDepth == 0)
+    sections.push_back({{&opener, &frame},
+                        llvm::to_vector(statements),
+                        first,
+                        body.accesses.size(),
+                        firstUpdate,
+                        updates.size()});
+  for (const Access &access : llvm::drop_begin(body.accesses, first))
+    if (access.writes && !body.isPrivate(access.places))
+      addObstacle(access.isWhole && updates.size() == firstUpdate
+                      ? Reason::UnsupportedUpdate
+                      : Reason::LockGuardsMore,
+                  *access.site, access.object, access.frame);
+}
+
+std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {
+  if (obstacle)
+    return obstacle;
+  if (!pragmas.empty() && ordersAtomics(unit.ast))
+    return refusalAt(unit, Reason::ObservedUpdate, *pragmas.front().stmt);
+  if (body.synchronises)
+    return refusalAt(unit, Reason::Synchronises, *body.synchronises);
+  if (body.callsUnknown && !body.isTrusted)
+    return refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
+
+  // In the original, every use of a reduced array is of a private copy. So the
+  // array may appear only in its updates.
+  std::set<const Stmt *> inUpdates;
+  for (const GuardedUpdate &guarded : updates) {
+    if (guarded.guard != Guard::Reduction)
+      continue;
+    needs.takenArrays.insert(
+        Locator(body.effects.variables, &body.sharing.changed)
+            .placesOf(*guarded.update.element, *guarded.frame)[0]
+            .variable);
+    forEachDescendant(*guarded.update.statement,
+                      [&](const Stmt &stmt) { inUpdates.insert(&stmt); });
+  }
+  std::optional<Refusal> refusal;
+  forEachDescendant(*body.loop.directive, [&](const Stmt &stmt) {
+    if (!refusal && !inUpdates.count(&stmt) &&
+        body.sharing.reducedArrays.count(
+            variableNamedBy(dyn_cast<Expr>(&stmt))))
+      refusal = refusalAt(unit, Reason::TargetAccessed, stmt);
+  });
+  return refusal;
+}
+
+std::optional<Refusal> ScatterReader::draft(Drafter &drafter,
+                                            std::unique_ptr<Part> &part, bool) {
+  if (!part)
+    part = std::make_unique<ScatterPart>();
+  return TargetDrafter(*this, drafter, static_cast<ScatterPart &>(*part)).run();
+}
+
+} // namespace ie

@@ -1,0 +1,211 @@
+// Scatters: guarded updates of irregular elements. An executor drops the
+// guards, and defers the updates.
+#pragma once
+
+#include "body/Drafter.h"
+
+namespace ie {
+
+/// The type to which the original converts an operand and the executor would
+/// not by itself; empty if there is none.
+std::string conversionOf(const Update &update, const Update::Term &term,
+                         const clang::ASTContext &ast);
+
+enum class Arithmetic {
+  Unsupported,
+  Rounds, ///< An operand is wider than the element, so logging one rounds it.
+  Exact,
+};
+/// Whether partial results in the element's type add up to the original's.
+Arithmetic arithmeticOf(const Update &update, const clang::ASTContext &ast);
+
+struct UpdateEdit {
+  TokenRange statement, element;
+  bool isPointer, isComplex;
+  bool endsInSemicolon; ///< False if the statement's own is still to come.
+  struct Term {
+    Operator op;
+    std::optional<TokenRange> operand;
+    std::string conversion; ///< The type to cast the operand to, if any.
+  };
+  std::vector<Term> terms;
+  unsigned target;
+  /// The type to see the element as, if its expression has another.
+  std::string actualType;
+  /// An inner loop that makes this update to adjacent elements.
+  struct Row {
+    TokenRange loop, init, condition, counter, bound;
+  };
+  std::optional<Row> row;
+  /// Updates at fixed distances share a check. Distances are in elements.
+  struct Reach {
+    int64_t lowest = 0, highest = 0;
+  };
+  std::optional<Reach> followers = {};
+  std::optional<int64_t> fromLeader = {};
+};
+
+/// With locked reads, a thread may have to wait for its turn, and must not do
+/// so halfway through what was under a lock. So it first shows the runtime each
+/// address that it will use there.
+struct Preview {
+  TokenRange
+      opener; ///< The call that sets the lock, or the body of `critical`.
+  bool isCritical;
+  std::map<size_t, TokenRange>
+      reads;                ///< By last token, so inner ones come first.
+  std::set<size_t> updates; ///< Keys of `Edits::updates`.
+};
+
+struct ScatterPart : Part {
+  struct Target {
+    std::string identity;
+    std::optional<Anchor> base;
+  };
+  std::vector<Target> targets;
+  struct Edits {
+    std::map<size_t, UpdateEdit> updates; ///< By first token.
+    std::set<WatchEdit> watches;
+    /// Lock calls, each to be reduced to its argument.
+    std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
+    std::map<size_t, Preview> previews; ///< By the first token of the opener.
+  };
+  std::vector<Edits> scopes;
+  /// As the traits in <ie/loop.h>.
+  bool isReplayable = true, isFenced = false, seesOriginal = false;
+  /// Set if a read under a lock may be of a target: the refusal that is due if
+  /// some section then lacks a Preview.
+  std::optional<Refusal> lockedRead;
+  bool lacksPreview = false;
+
+  // Edits.cpp
+  std::unique_ptr<Part> clone() const override {
+    return std::make_unique<ScatterPart>(*this);
+  }
+  bool isEmpty() const override { return targets.empty(); }
+  bool admitsOthers(const Construct &construct) const override {
+    return construct.startsTeam && !lockedRead;
+  }
+  void describe(SiteText &, const Executor &) const override;
+  std::string open(const Executor &) const override;
+  std::string handles(const Executor &, bool declares) const override;
+  void change(Copy &, size_t scope, const Executor &) const override;
+  void print(llvm::raw_ostream &, const Unit &) const override;
+};
+
+/// Each spelling reports to it what it has found.
+class ScatterReader : public Reader {
+public:
+  explicit ScatterReader(Body &body) : body(body), unit(body.unit) {}
+
+  size_t take(llvm::ArrayRef<const clang::Stmt *>, const Frame &) override;
+  void seeSynchronising(const clang::Stmt &, const Frame &) override;
+  bool finds() const override { return hasIrregularUpdate; }
+  std::optional<Refusal> checkLead(Needs &) const override;
+  std::optional<Refusal> draft(Drafter &, std::unique_ptr<Part> &,
+                               bool leads) override;
+
+  enum class Guard { Atomic, Lock, Reduction };
+  /// Scans the update's element and operands too.
+  void addUpdate(const Update &update, Guard guard, const Frame &frame);
+  void scanLocked(const clang::Stmt &opener,
+                  llvm::ArrayRef<const clang::Stmt *> statements,
+                  const Frame &frame);
+  /// Rules an executor out. An irregular `element` still makes this a scatter.
+  void addObstacle(Reason reason, const clang::Stmt &where,
+                   const clang::Expr *element = nullptr,
+                   const Frame *frame = nullptr);
+
+  Body &body;
+  const Unit &unit;
+  struct GuardedUpdate {
+    Update update;
+    const Frame *frame;
+    Guard guard;
+    Places places;
+    /// A loop that does nothing else, if this is the body of one.
+    const clang::ForStmt *soleLoop;
+  };
+  std::vector<GuardedUpdate> updates;
+  /// What an executor does without: directives, calls and whole statements.
+  std::vector<Body::Located> pragmas, lockCalls, needless;
+  /// Code under a lock or `critical` that no other encloses.
+  struct Section {
+    Body::Located opener; ///< The directive, or the call that sets the lock.
+    llvm::SmallVector<const clang::Stmt *> statements;
+    size_t firstAccess, endAccess, firstUpdate, endUpdate;
+  };
+  std::vector<Section> sections;
+  unsigned lockDepth = 0;
+
+private:
+  bool hasIrregularUpdate = false;
+  std::optional<Refusal> obstacle;
+};
+
+/// One way to write a guard or an update. It works as Reader::take does.
+using Spelling = size_t(ScatterReader &, llvm::ArrayRef<const clang::Stmt *>,
+                        const Frame &);
+#define IE_SPELLING(name) Spelling name;
+#include "Registry.def"
+
+/// A `__sync` or `__atomic` builtin, or an update through `std::atomic_ref`.
+/// `reference` is a variable of that class whose initializer may stand for it.
+std::optional<Update>
+matchAtomicCall(const clang::Stmt &statement, const clang::ASTContext &ast,
+                const clang::VarDecl *reference = nullptr);
+/// The `x` of `std::atomic_ref<T>(x)`.
+const clang::Expr *atomicRefTarget(const clang::Expr &object);
+
+/// Checks one instance's updates, and adds them to the part.
+class TargetDrafter {
+public:
+  TargetDrafter(const ScatterReader &reader, Drafter &drafter,
+                ScatterPart &part)
+      : reader(reader), body(reader.body), unit(body.unit),
+        effects(body.effects), sharing(body.sharing), aliasing(body.aliasing),
+        drafter(drafter), construct(*drafter.blueprint.construct), part(part) {}
+  std::optional<Refusal> run();
+
+private:
+  using Guard = ScatterReader::Guard;
+  using GuardedUpdate = ScatterReader::GuardedUpdate;
+  struct Target {
+    Access access;
+    clang::QualType type;
+    Operator family;
+    unsigned number;
+    bool isReduced;
+  };
+
+  // Targets.cpp
+  std::optional<Refusal> dropGuards();
+  std::optional<Refusal> addUpdate(const GuardedUpdate &guarded);
+  std::optional<Refusal> checkTarget(const GuardedUpdate &guarded,
+                                     const Access &access) const;
+  bool mayBeIterationsOwn(const Access &target) const;
+  // Previews.cpp
+  std::optional<Refusal> watchAccesses();
+  bool addPreview(const ScatterReader::Section &section);
+  // Rows.cpp
+  std::optional<UpdateEdit::Row> rowOf(const GuardedUpdate &guarded) const;
+  void findNeighbours();
+
+  ScatterPart::Edits &editsOf(const Frame &frame) const {
+    return part.scopes[drafter.scopeOf(frame)];
+  }
+
+  const ScatterReader &reader;
+  const Body &body;
+  const Unit &unit;
+  EffectAnalysis &effects;
+  const Sharing &sharing;
+  const Aliasing &aliasing;
+  Drafter &drafter;
+  const Construct &construct;
+  ScatterPart &part;
+  std::vector<Target> targets;
+  std::map<size_t, WatchEdit> lockedReads; ///< By position among the accesses.
+};
+
+} // namespace ie

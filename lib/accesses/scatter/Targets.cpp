@@ -1,0 +1,276 @@
+// TargetDrafter: updates and their targets.
+
+#include "accesses/scatter/Scatter.h"
+#include "analysis/Library.h"
+#include "analysis/Types.h"
+#include "frontend/Walk.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// The runtime logs a target's number in one byte.
+constexpr size_t mostTargets = 255;
+
+bool spansConditional(const Unit &unit, TokenRange tokens) {
+  return mentions(unit, tokens,
+                  {"#if", "#ifdef", "#ifndef", "#elif", "#elifdef", "#elifndef",
+                   "#else", "#endif"});
+}
+
+/// No index bears on what an element may overlap, so one stands for its array.
+bool aliasAlike(const Expr &a, const Expr &b, const ASTContext &ast) {
+  const Expr *first = asSubscript(spelled(a)).first,
+             *second = asSubscript(spelled(b)).first;
+  return first && second ? isSameExpression(*first, *second, ast)
+                         : isSameExpression(a, b, ast);
+}
+
+} // namespace
+
+/// An address that was lost on the way may be that of any variable whose
+/// address the iteration takes.
+bool TargetDrafter::mayBeIterationsOwn(const Access &target) const {
+  if (llvm::none_of(target.places, [](const Place &place) {
+        return place.root == Place::Root::Unknown;
+      }))
+    return false;
+  bool found = false;
+  for (const Frame &frame : body.frames)
+    forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
+      const auto *expr = dyn_cast<Expr>(&stmt);
+      const Step step = expr ? stepOf(*expr) : Step();
+      const bool isLent =
+          step.variable && step.variable->hasLocalStorage() &&
+          (frame.caller || sharing.changed.of(*step.variable).isDeclared) &&
+          !step.variable->getType()->isReferenceType() &&
+          !step.variable->getType()->isPointerType() &&
+          effects.variables.of(*frame.function).of(*step.variable).escapes();
+      const std::string type =
+          isLent ? elementClassOf(step.variable->getType(), unit.ast) : "";
+      const std::optional<CallParts> call = asCall(stmt);
+      found |= step.kind == Step::Kind::Allocation ||
+               (call && call->callee && isAllocator(*call->callee)) ||
+               (isLent &&
+                (type.empty() || target.type.empty() || type == target.type));
+    });
+  return found;
+}
+
+std::optional<Refusal> TargetDrafter::checkTarget(const GuardedUpdate &guarded,
+                                                  const Access &access) const {
+  const Update &update = guarded.update;
+  const Operator family = familyOf(update.terms.front().op);
+  // A deferred update must not outlive its element.
+  if (llvm::any_of(guarded.places, [&](const Place &place) {
+        return body.isPrivate({place}) ||
+               place.root == Place::Root::Temporary ||
+               (place.variable &&
+                sharing.changed.of(*place.variable).isDeclared);
+      }))
+    return refusalAt(unit, Reason::PrivateTarget, *update.element);
+  const bool isBehindPointer =
+      llvm::any_of(guarded.places, [](const Place &place) {
+        return place.reach == Place::Reach::Beyond ||
+               place.root == Place::Root::Unknown;
+      });
+  if (const Access *store = isBehindPointer ? body.findPointerStore() : nullptr)
+    return refusalAt(unit, Reason::ShortLivedTarget, *store->site);
+  // A private object's destructor runs before the merge.
+  if (llvm::any_of(guarded.places, [&](const Place &place) {
+        return place.variable && sharing.isCopiedHere(*place.variable) &&
+               place.variable->getType()
+                   .getNonReferenceType()
+                   .isDestructedType();
+      }))
+    return refusalAt(unit, Reason::PrivateTarget, *update.element);
+  if (mayBeIterationsOwn(access))
+    return refusalAt(unit, Reason::PrivateTarget, *update.element);
+  if (llvm::any_of(guarded.places,
+                   [](const Place &place) { return place.isMisaligned; }))
+    return refusalAt(unit, Reason::UnsupportedUpdate, *update.element);
+  if ((guarded.guard != Guard::Atomic || update.isFence) &&
+      !construct.teamMeets)
+    return refusalAt(unit, Reason::NeedsBarrier, *update.statement);
+  if (guarded.guard == Guard::Reduction) {
+    const Operator reduces =
+        sharing.reducedArrays.at(aliasing.anchoredPlacesOf(access)[0].variable);
+    if (!reducesAs(family, reduces))
+      return refusalAt(unit, Reason::UnsupportedUpdate, *update.statement);
+  }
+  for (const Target &other : targets) {
+    const QualType type = other.type;
+    const bool commutes =
+        other.family == family &&
+        aliasClassOf(type, unit.ast) == aliasClassOf(update.type(), unit.ast) &&
+        type->isIntegerType() == update.type()->isIntegerType() &&
+        (isComplex(type) || isComplex(update.type()) ||
+         unit.ast.getTypeSize(type) == unit.ast.getTypeSize(update.type())) &&
+        (family < Operator::Min ||
+         type->isSignedIntegerType() == update.type()->isSignedIntegerType());
+    if (!commutes && aliasing.mayOverlap(access, other.access))
+      return refusalAt(unit, Reason::MixedUpdates, *update.statement);
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
+  const Update &update = guarded.update;
+  const Frame &frame = *guarded.frame;
+  const Access access =
+      accessTo(*update.element, update.isPointer, true, frame, effects);
+  if (auto refusal = checkTarget(guarded, access))
+    return refusal;
+
+  const bool isExpression = isa<Expr>(update.statement);
+  const auto statement =
+      isExpression ? drafter.tokensIn(frame, update.statement->getSourceRange())
+                   : tokensOf(unit, *update.statement);
+  const auto element =
+      drafter.tokensIn(frame, update.element->getSourceRange());
+  const auto lineOf = [&](size_t token) {
+    return unit.sources().getExpansionLineNumber(
+        unit.tokens[token].getLocation());
+  };
+  if (!statement || !element || spansConditional(unit, *statement) ||
+      (lineOf(statement->first) != lineOf(statement->last) &&
+       mentions(unit, *statement, {"__LINE__"})))
+    return refusalAt(unit, Reason::NotEditable, *update.statement);
+  UpdateEdit edit = {*statement,
+                     *element,
+                     update.isPointer,
+                     isComplex(update.type()),
+                     !isExpression,
+                     {},
+                     0,
+                     update.actualType.isNull()
+                         ? ""
+                         : update.type().getCanonicalType().getAsString(),
+                     rowOf(guarded)};
+  for (const Update::Term &term : update.terms) {
+    const auto operand =
+        term.operand ? drafter.tokensIn(frame, term.operand->getSourceRange())
+                     : std::nullopt;
+    if (term.operand && !operand)
+      return refusalAt(unit, Reason::NotEditable, *update.statement);
+    edit.terms.push_back(
+        {term.op, operand, conversionOf(update, term, unit.ast)});
+  }
+
+  // Updates share a target, and so a window, if they share an array and a kind.
+  const Operator family = familyOf(update.terms.front().op);
+  std::string identity = aliasing.identityOf(access);
+  identity =
+      (identity.empty() ? "@" + std::to_string(statement->first) : identity) +
+      nameOf(family).str();
+  const auto numberOf = [&] {
+    return unsigned(llvm::find_if(part.targets,
+                                  [&](const ScatterPart::Target &target) {
+                                    return target.identity == identity;
+                                  }) -
+                    part.targets.begin());
+  };
+  while (llvm::any_of(targets, [&](const Target &other) {
+    return other.number == numberOf() &&
+           !unit.ast.hasSameUnqualifiedType(other.type, update.type());
+  }))
+    identity += "'";
+  edit.target = numberOf();
+  const std::optional<Anchor> base =
+      drafter.findAnchor(*update.element, frame, false);
+  if (edit.target == part.targets.size())
+    part.targets.push_back({identity, base});
+  else if (auto &known = part.targets[edit.target].base;
+           known && (!base || base->form != known->form))
+    known.reset();
+  if (part.targets.size() > mostTargets)
+    return refusalAt(unit, Reason::TooLarge, *update.statement);
+  if (llvm::none_of(targets, [&](const Target &other) {
+        return other.number == edit.target &&
+               aliasAlike(*other.access.object, *update.element, unit.ast) &&
+               other.access.frame == &frame;
+      }))
+    targets.push_back({access, update.type(), family, edit.target,
+                       guarded.guard == Guard::Reduction});
+  part.isFenced |= update.isFence;
+  drafter.coverage.edited.insert({drafter.scopeOf(frame), statement->first});
+  part.isReplayable &= arithmeticOf(update, unit.ast) == Arithmetic::Exact;
+
+  const auto [known, isNew] =
+      editsOf(frame).updates.try_emplace(statement->first, edit);
+  if (!edit.row)
+    known->second.row.reset();
+  if (!isNew &&
+      (known->second.target != edit.target ||
+       known->second.isComplex != edit.isComplex ||
+       known->second.actualType != edit.actualType ||
+       !llvm::equal(known->second.terms, edit.terms,
+                    [](const UpdateEdit::Term &a, const UpdateEdit::Term &b) {
+                      return a.op == b.op && a.conversion == b.conversion;
+                    })))
+    return refusalAt(unit, Reason::InstancesDiffer, *update.statement);
+  return std::nullopt;
+}
+
+std::optional<Refusal> TargetDrafter::dropGuards() {
+  for (const Body::Located &call : reader.lockCalls) {
+    const auto tokens =
+        drafter.tokensIn(*call.frame, call.stmt->getSourceRange());
+    const auto lock = drafter.tokensIn(
+        *call.frame, cast<CallExpr>(bare(*cast<Expr>(call.stmt)))
+                         .getArg(0)
+                         ->getSourceRange());
+    if (!tokens || !lock)
+      return refusalAt(unit, Reason::NotEditable, *call.stmt);
+    editsOf(*call.frame).locks[tokens->first] = {*tokens, *lock};
+  }
+  for (const auto &[stmt, frame] : reader.needless) {
+    const auto tokens = tokensOf(unit, *stmt);
+    if (!tokens || spansConditional(unit, *tokens))
+      return refusalAt(unit, Reason::NotEditable, *stmt);
+    drafter.blueprint.scopes[drafter.scopeOf(*frame)].dropped[tokens->first] =
+        *tokens;
+  }
+  return drafter.dropPragmas(reader.pragmas);
+}
+
+std::optional<Refusal> TargetDrafter::run() {
+  if (auto refusal = drafter.copyHelpers())
+    return refusal;
+  part.scopes.resize(drafter.blueprint.scopes.size());
+  if (auto refusal = dropGuards())
+    return refusal;
+  for (const GuardedUpdate &update : reader.updates)
+    if (auto refusal = addUpdate(update))
+      return refusal;
+  if (auto refusal = watchAccesses())
+    return refusal;
+  findNeighbours();
+  part.isFenced |= !reader.sections.empty();
+  for (const ScatterReader::Section &section : reader.sections)
+    part.lacksPreview |= !addPreview(section);
+  if (part.lacksPreview || construct.holdsBarrier)
+    if (part.lockedRead)
+      return part.lockedRead;
+
+  // A row's address is computed ahead, so nothing in it may need watching.
+  // Under a lock, a conflict may take the row's memory away.
+  for (ScatterPart::Edits &scope : part.scopes) {
+    for (auto &[first, update] : scope.updates) {
+      const auto isWatched = [&](TokenRange tokens) {
+        return llvm::any_of(scope.watches, [&](const WatchEdit &watch) {
+          return tokens.first <= watch.tokens.first &&
+                 watch.tokens.last <= tokens.last;
+        });
+      };
+      if (update.row &&
+          (part.lockedRead || isWatched(update.element) ||
+           isWatched({update.row->init.first, update.row->condition.last})))
+        update.row.reset();
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace ie

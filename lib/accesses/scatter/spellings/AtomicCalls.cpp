@@ -1,0 +1,132 @@
+// The `__sync` and `__atomic` builtins, and `std::atomic_ref`.
+
+#include "accesses/scatter/Scatter.h"
+#include "analysis/Library.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+/// The operator in a name such as `__atomic_fetch_add` or
+/// `__sync_or_and_fetch_4`.
+std::optional<Operator> operatorInName(StringRef name) {
+  name = name.rtrim("0123456789").rtrim('_');
+  if (!name.consume_front("__sync_") && !name.consume_front("__atomic_") &&
+      !name.starts_with("fetch_"))
+    return std::nullopt;
+  const bool fetches =
+      name.consume_front("fetch_and_") || name.consume_front("fetch_") ||
+      name.consume_back("_and_fetch") || name.consume_back("_fetch");
+  return fetches ? operatorNamed(name) : std::nullopt;
+}
+
+} // namespace
+
+const Expr *atomicRefTarget(const Expr &object) {
+  const Expr *made = bare(object).IgnoreParenCasts();
+  const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
+  if (!construction || construction->getNumArgs() != 1 ||
+      !isLibraryClass(made->getType(), "std::atomic_ref") ||
+      construction->getConstructor()->isCopyConstructor())
+    return nullptr;
+  return construction->getArg(0);
+}
+
+std::optional<Update> matchAtomicCall(const Stmt &statement,
+                                      const ASTContext &ast,
+                                      const VarDecl *reference) {
+  const auto *whole = dyn_cast<Expr>(&statement);
+  if (!whole)
+    return std::nullopt;
+  const Expr &expr = bare(*bare(*whole).IgnoreParenCasts());
+  Update update = {&statement, nullptr, true, {}, {}};
+  std::optional<Operator> op;
+  const Expr *operand = nullptr, *order = nullptr;
+  const std::optional<CallParts> call = asCall(expr);
+  if (const auto *atomic = dyn_cast<AtomicExpr>(&expr)) {
+    if ((op = operatorInName(atomic->getOpAsString()))) {
+      update.element = atomic->getPtr();
+      operand = atomic->getVal1();
+      order = atomic->getOrder();
+    }
+  } else if (call && call->callee && call->object) {
+    const bool isNamed =
+        reference &&
+        variableNamedBy(call->object->IgnoreParenImpCasts()) == reference;
+    update.element =
+        atomicRefTarget(isNamed ? *reference->getInit() : *call->object);
+    update.isPointer = false;
+    op = call->callee->getIdentifier()
+             ? operatorInName(call->callee->getName())
+             : operatorOf(call->callee->getOverloadedOperator());
+    const OverloadedOperatorKind kind = call->callee->getOverloadedOperator();
+    if (kind != OO_PlusPlus && kind != OO_MinusMinus &&
+        !call->arguments.empty())
+      operand = call->arguments[0];
+    if (call->arguments.size() == 2)
+      order = call->arguments[1];
+    // A named method's object is evaluated first, and the executor's operand.
+    if (update.element && operand && kind == OO_None &&
+        !operand->isEvaluatable(ast))
+      update.repeated = {update.element, operand};
+  } else if (call && call->callee && call->callee->getBuiltinID() &&
+             call->arguments.size() == 2) {
+    op = operatorInName(call->callee->getName());
+    update.element = call->arguments[0];
+    operand = call->arguments[1];
+  }
+  if (!op || !update.element)
+    return std::nullopt;
+  if (update.isPointer)
+    update.element =
+        update.element->IgnoreImpCasts()->getType()->isPointerType()
+            ? update.element
+            : nullptr;
+  update.terms.push_back({*op, operand});
+  Expr::EvalResult value; // Relaxed is 0, in C and in C++.
+  update.isFence = !order || !order->EvaluateAsInt(value, ast) ||
+                   !value.Val.getInt().isZero();
+  if (order)
+    update.repeated.push_back(order);
+  return update.element ? std::optional(update) : std::nullopt;
+}
+
+size_t takeAtomicCall(ScatterReader &reader, ArrayRef<const Stmt *> statements,
+                      const Frame &frame) {
+  const std::optional<Update> update =
+      matchAtomicCall(*statements[0], reader.unit.ast);
+  if (update)
+    reader.addUpdate(*update, ScatterReader::Guard::Atomic, frame);
+  return update.has_value();
+}
+
+/// `std::atomic_ref r(x); r += v;`, with no other use of `r`.
+size_t takeAtomicRef(ScatterReader &reader, ArrayRef<const Stmt *> statements,
+                     const Frame &frame) {
+  const auto *declaration = dyn_cast<DeclStmt>(statements[0]);
+  const auto *reference = declaration && declaration->isSingleDecl()
+                              ? dyn_cast<VarDecl>(declaration->getSingleDecl())
+                              : nullptr;
+  if (statements.size() < 2 || !reference || !reference->hasInit() ||
+      !reference->getType()->isRecordType() ||
+      matchAtomicCall(*statements[1], reader.unit.ast))
+    return 0;
+  std::optional<Update> update =
+      matchAtomicCall(*statements[1], reader.unit.ast, reference);
+  const VariableUses &uses =
+      reader.body.effects.variables.of(*frame.function).of(*reference);
+  if (!update ||
+      size_t(uses.otherUses) + uses.steps.size() + uses.values.size() != 2)
+    return 0;
+  // The executor evaluates the element after the operand.
+  update->repeated.push_back(update->element);
+  if (const Expr *operand = update->terms[0].operand)
+    update->repeated.push_back(operand);
+  reader.needless.push_back({declaration, &frame});
+  reader.addUpdate(*update, ScatterReader::Guard::Atomic, frame);
+  return 2;
+}
+
+} // namespace ie

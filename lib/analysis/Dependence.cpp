@@ -1,0 +1,155 @@
+#include "analysis/Dependence.h"
+#include "analysis/Library.h"
+#include "frontend/Walk.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+bool isAffine(const Expr &expr) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
+    return binary->isAdditiveOp() || binary->isAssignmentOp() ||
+           binary->isCommaOp() || binary->getOpcode() == BO_Mul ||
+           binary->getOpcode() == BO_Shl;
+  const auto *cast = dyn_cast<CastExpr>(&expr);
+  return !isa<AbstractConditionalOperator>(expr) &&
+         !(cast && cast->getCastKind() == CK_FloatingToIntegral);
+}
+
+} // namespace
+
+Dependence &Dependence::operator|=(const Dependence &other) {
+  onCounter |= other.onCounter;
+  onInnerLoop |= other.onInnerLoop;
+  isComputed |= other.isComputed;
+  isLoaded |= other.isLoaded;
+  changesArray |= other.changesArray;
+  return *this;
+}
+
+Dependence DependenceFinder::of(const Expr &expr, const Frame &frame) {
+  Dependence result = ofNode(bare(expr), frame);
+  result.isComputed |= result.varies() && !isAffine(bare(expr));
+  return result;
+}
+
+Dependence DependenceFinder::ofNode(const Expr &expr, const Frame &frame) {
+  if (const VarDecl *variable = variableNamedBy(&expr))
+    return variable->getType()->isReferenceType() ? ofVariable(*variable, frame)
+                                                  : Dependence();
+  if (const auto *name = dyn_cast<DeclRefExpr>(&expr))
+    if (const auto *binding = dyn_cast<BindingDecl>(name->getDecl()))
+      return binding->getBinding() ? of(*binding->getBinding(), frame)
+                                   : Dependence();
+  if (isa<CXXThisExpr>(expr) && frame.caller && frame.call.object)
+    return of(*frame.call.object, *frame.caller);
+  if (const auto *cast = dyn_cast<CastExpr>(&expr);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    return ofContents(*cast->getSubExpr(), frame);
+  if (const auto *unary = dyn_cast<UnaryOperator>(&expr);
+      unary && unary->isIncrementDecrementOp() && expr.isPRValue())
+    return ofContents(*unary->getSubExpr(), frame);
+  if (const std::optional<CallParts> call = asCall(expr))
+    return ofCall(*call, expr, frame);
+
+  Dependence result;
+  if (!isa<UnaryExprOrTypeTraitExpr>(expr))
+    forEachChild(expr, [&](const Stmt &child) {
+      if (const auto *operand = dyn_cast<Expr>(&child))
+        result |= of(*operand, frame);
+    });
+  result.changesArray |= isa<AbstractConditionalOperator>(expr) &&
+                         result.varies() &&
+                         (expr.isGLValue() || expr.getType()->isPointerType());
+  return result;
+}
+
+Dependence DependenceFinder::ofContents(const Expr &lvalue,
+                                        const Frame &frame) {
+  const Expr *object = bare(lvalue).IgnoreImpCasts();
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&bare(lvalue)))
+    return of(*temporary->getSubExpr(), frame);
+  // A member of a local object varies as the whole does.
+  while (const auto *member = dyn_cast<MemberExpr>(object)) {
+    if (member->isArrow())
+      break;
+    object = member->getBase()->IgnoreParenImpCasts();
+  }
+  const VarDecl *variable = variableNamedBy(object);
+  if (variable && !variable->getType()->isReferenceType())
+    return ofVariable(*variable, frame);
+
+  const Dependence address = of(lvalue, frame);
+  const auto *subscript = dyn_cast<ArraySubscriptExpr>(object);
+  const VarDecl *array =
+      subscript ? variableNamedBy(subscript->getBase()->IgnoreImpCasts())
+                : nullptr;
+  const bool isScratch =
+      array && array->getType()->isArrayType() &&
+      (frame.caller ? array->hasLocalStorage() : changed.of(*array).isDeclared);
+  Dependence result;
+  if (address.varies() || isScratch) {
+    loads.insert({&lvalue, &frame});
+    result.isLoaded = true;
+    result.changesArray = holdingOf(lvalue.getType()) != Holding::Itself;
+  }
+  return result;
+}
+
+Dependence DependenceFinder::ofVariable(const VarDecl &variable,
+                                        const Frame &frame) {
+  const auto [entry, isNew] = known.try_emplace({&variable, &frame});
+  if (!isNew)
+    return entry->second;
+  Dependence result;
+  if (llvm::is_contained(counters, &variable)) {
+    result.onCounter = true;
+    return entry->second = result;
+  }
+  const VariableUses &uses =
+      (frame.caller ? variables.of(*frame.function) : changed).of(variable);
+  if (const Expr *argument = frame.argumentFor(variable))
+    result = of(*argument, *frame.caller);
+  for (const Expr *value : uses.values)
+    result |= of(*value, frame);
+  result.onInnerLoop |= !uses.steps.empty();
+  result.changesArray |= uses.values.size() > 1 &&
+                         holdingOf(variable.getType()) != Holding::Itself;
+  // Something that we do not follow fills it, as in `locate(p, &cell)`.
+  result.isLoaded |= uses.isDeclared && uses.escapes() && uses.values.empty();
+  return entry->second = result;
+}
+
+Dependence DependenceFinder::ofCall(const CallParts &call, const Expr &expr,
+                                    const Frame &frame) {
+  const bool isAddress =
+      expr.isGLValue() || holdingOf(expr.getType()) != Holding::Itself;
+  Dependence result;
+  bool seesMemory = call.object;
+  for (const Expr *argument : call.arguments) {
+    result |= argument->isGLValue() ? ofContents(*argument, frame)
+                                    : of(*argument, frame);
+    seesMemory |= holdingOf(argument->getType()) != Holding::Itself;
+  }
+  if (call.object) {
+    const bool isInside =
+        !call.object->isGLValue() ||
+        holdingOf(call.object->IgnoreImpCasts()->getType()) == Holding::Itself;
+    result |= isInside && isAddress ? of(*call.object, frame)
+                                    : ofContents(*call.object, frame);
+  }
+  const bool copies = isa<CXXConstructExpr>(expr);
+  if (!isAddress && !copies && result.varies()) {
+    const bool isLoad =
+        seesMemory || !call.callee ||
+        !(isLibrary(*call.callee) || call.callee->getBuiltinID());
+    if (isLoad)
+      loads.insert({&expr, &frame});
+    result = {false, false, true, isLoad || result.isLoaded, false};
+  }
+  return result;
+}
+
+} // namespace ie

@@ -1,0 +1,122 @@
+// Drafter: array addresses that are known before the loop.
+
+#include "analysis/Library.h"
+#include "body/Drafter.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+std::optional<Anchor::Form> formOf(QualType type) {
+  if (type.isVolatileQualified() || type->isFunctionPointerType())
+    return std::nullopt;
+  if (type->isPointerType() || type->isArrayType())
+    return Anchor::Form::Pointer;
+  if (!type->isRecordType())
+    return std::nullopt;
+  return isContiguous(type) ? Anchor::Form::Container : Anchor::Form::Object;
+}
+
+/// The operand that an address comes from, and the frame that it stands in.
+std::pair<const Expr *, const Frame *> stepDown(const Expr &expr,
+                                                const Frame &frame,
+                                                const Sharing &sharing,
+                                                EffectAnalysis &effects) {
+  const Step step = stepOf(expr);
+  if (step.variable) {
+    if (const Expr *argument = frame.argumentFor(*step.variable))
+      return {argument, frame.caller};
+    const VariableUses &uses =
+        (frame.caller ? effects.variables.of(*frame.function) : sharing.changed)
+            .of(*step.variable);
+    return {uses.values.empty() ? nullptr : uses.values.front(), &frame};
+  }
+  if (step.kind == Step::Kind::This)
+    return {frame.call.object, frame.caller};
+  if (step.kind != Step::Kind::Call)
+    return {step.kind == Step::Kind::Choice ? nullptr : step.base, &frame};
+  const CallParts call = *asCall(expr);
+  return {call.object              ? call.object
+          : call.arguments.empty() ? nullptr
+                                   : call.arguments.front(),
+          &frame};
+}
+
+} // namespace
+
+std::optional<TokenRange> Drafter::nameBeforeLoop(const Expr &expr) const {
+  const auto isName = [&](const Expr &part, const auto &isName) -> bool {
+    const Step step = stepOf(part);
+    if (step.field)
+      return step.isArrow ? isa<CXXThisExpr>(spelled(*step.base))
+                          : isName(spelled(*step.base), isName);
+    return isa<DeclRefExpr>(part) && step.variable &&
+           !step.variable->isImplicit() &&
+           sharing.isSetBefore(*step.variable) &&
+           step.variable->getStorageClass() != SC_Register;
+  };
+  const auto tokens = isName(expr, isName)
+                          ? tokensOf(unit, expr.getSourceRange())
+                          : std::nullopt;
+  return tokens && sharing.meansTheSameBefore(unit, *tokens) ? tokens
+                                                             : std::nullopt;
+}
+
+std::optional<Anchor> Drafter::findAnchor(const Expr &access,
+                                          const Frame &start,
+                                          bool mayBeOwner) const {
+  constexpr int mostSteps = 32;
+  const Expr *next = &access;
+  const Frame *frame = &start;
+  for (int step = 0; next && step < mostSteps; ++step) {
+    const Expr &expr = spelled(*next);
+    if (const auto tokens =
+            frame->caller ? std::nullopt : nameBeforeLoop(expr)) {
+      const auto form = formOf(expr.getType());
+      if (!form || (*form == Anchor::Form::Object && !mayBeOwner))
+        return std::nullopt;
+      return Anchor{*tokens, *form};
+    }
+    const bool isLoadedPointer = step > 0 && expr.isGLValue() &&
+                                 !variableNamedBy(&expr) &&
+                                 holdingOf(expr.getType()) != Holding::Itself;
+    if (isLoadedPointer && !mayBeOwner)
+      return std::nullopt;
+    std::tie(next, frame) = stepDown(expr, *frame, sharing, effects);
+  }
+  return std::nullopt;
+}
+
+void Drafter::addIndexArrays(bool isFirst) {
+  constexpr size_t mostIndexArrays = 4;
+  std::vector<Anchor> anchors;
+  const auto isAmong = [&](const Anchor &anchor, ArrayRef<Anchor> others) {
+    return llvm::any_of(others, [&](const Anchor &other) {
+      const auto name = [&](size_t token) {
+        return unit.tokens[token].getIdentifierInfo();
+      };
+      return other.form == anchor.form &&
+             name(other.tokens.first) == name(anchor.tokens.first) &&
+             name(other.tokens.last) == name(anchor.tokens.last);
+    });
+  };
+  for (const auto &[load, frame] : body.dependence.loads) {
+    // Real numbers that an index is computed from change too often to key a
+    // plan.
+    const auto anchor = load->getType()->isRealFloatingType()
+                            ? std::nullopt
+                            : findAnchor(*load, *frame, true);
+    if (anchor && anchors.size() < mostIndexArrays &&
+        !isAmong(*anchor, anchors))
+      anchors.push_back(*anchor);
+  }
+  if (isFirst)
+    blueprint.indexArrays = anchors;
+  llvm::erase_if(blueprint.indexArrays, [&](const Anchor &anchor) {
+    return !isAmong(anchor, anchors);
+  });
+}
+
+} // namespace ie

@@ -1,0 +1,87 @@
+// One instance of a loop: what its body does, and the readers that sort its
+// irregular accesses. The body is scanned once, for all of them.
+#pragma once
+
+#include "analysis/Dependence.h"
+#include "body/Aliasing.h"
+#include "frontend/Unit.h"
+#include "model/Blueprint.h"
+#include "text/Text.h"
+#include <deque>
+
+namespace ie {
+
+class Body : public Scan {
+public:
+  /// The calls in `entered` are looked into, as are those that synchronise: the
+  /// executor may call a copy of each such helper.
+  Body(const LoopInstance &loop, llvm::ArrayRef<const AccessKind *> kinds,
+       EffectAnalysis &effects, const AreDisjoint &areDisjoint,
+       std::set<const clang::Stmt *> entered);
+
+  const LoopInstance &loop;
+  const Unit &unit;
+  const bool isTrusted;
+  const std::set<const clang::Stmt *> entered;
+  const Sharing sharing;
+  const Aliasing aliasing;
+  DependenceFinder dependence; ///< Its loads are the index arrays'.
+  std::vector<std::unique_ptr<Reader>> readers; ///< One for each kind.
+  using Scan::effects, Scan::locator, Scan::updatesSeen;
+
+  struct Located {
+    const clang::Stmt *stmt;
+    const Frame *frame;
+  };
+  /// The loop's own frame, then one for each helper call.
+  std::deque<Frame> frames;
+  std::map<const Frame *, const clang::CallExpr *> helperCalls;
+  /// No executor runs under `simd`. The last is one that cannot just be
+  /// dropped.
+  std::vector<Located> simdPragmas;
+  const clang::Stmt *neededSimd = nullptr;
+  /// A `cancel` or `scan`, which ties the body to its own construct.
+  const clang::Stmt *cancels = nullptr;
+  /// The range `for` whose variable each implicit load initialises.
+  std::map<const clang::Stmt *, const clang::CXXForRangeStmt *> rangeLoads;
+  /// Locks that a reader has taken, and `updatesSeen`, are not in
+  /// `synchronises`.
+  bool takesLocks = false;
+  /// Why something that may be an irregular access does not count as one.
+  std::optional<Refusal> nearMiss;
+
+  const clang::Stmt &codeOf(const Frame &frame) const {
+    return frame.caller ? *frame.function->getBody() : loop.body();
+  }
+  bool isPrivate(const Places &places) const;
+  /// Unlike `dependence`, it notes no load.
+  Dependence dependenceOf(const clang::Expr &expr, const Frame &frame) const {
+    return DependenceFinder(effects.variables, sharing.changed,
+                            sharing.counters)
+        .of(expr, frame);
+  }
+  /// A store by which the address of an iteration's own memory could reach a
+  /// pointer that seems shared. Null if there is none.
+  const Access *findPointerStore() const;
+  /// True if the executor could call a copy of what this statement calls.
+  bool canEnter(const clang::Stmt &call, const Frame &frame) const;
+
+  // For the readers, during the scan.
+
+  void scanSequence(llvm::ArrayRef<const clang::Stmt *> statements,
+                    const Frame &frame);
+  /// How far a reader has claimed the code that is being scanned.
+  enum class Claim { None, Operand, Whole } claim = Claim::None;
+  void scanClaimed(const clang::Stmt &code, const Frame &frame, Claim how);
+  const clang::ForStmt *innermostLoop = nullptr;
+
+private:
+  bool intercept(const clang::Stmt &stmt, const Frame &frame) override;
+  void scanClauses(const clang::OMPExecutableDirective &directive,
+                   const Frame &frame);
+  void scanStatement(const clang::Stmt &stmt, const Frame &frame);
+  bool scanControl(const clang::Stmt &stmt, const Frame &frame);
+  bool enterHelper(const clang::Stmt &stmt, const Frame &frame);
+};
+
+} // namespace ie

@@ -1,0 +1,152 @@
+// Executor: the copies of the loop and of its helpers.
+
+#include "executor/Executor.h"
+#include "frontend/Unit.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace ie {
+
+std::string Executor::name(const llvm::Twine &stem) const {
+  std::string candidate = ("ie_" + stem + llvm::Twine(line)).str();
+  const IdentifierTable &identifiers = unit.preprocessor.getIdentifierTable();
+  while (identifiers.find(candidate) != identifiers.end())
+    candidate += 'x';
+  return candidate;
+}
+
+std::string Executor::helperName(size_t scope) const {
+  return formatv("{0}_ie{1}_{2:x-}",
+                 plain({blueprint.scopes[scope].helper->name,
+                        blueprint.scopes[scope].helper->name}),
+                 scope, id);
+}
+
+std::string Executor::hoistedName(const Anchor &array) const {
+  // Nothing in the loop hides a name, so one spelling is one array.
+  const std::string text = plain(array.tokens);
+  const auto first =
+      llvm::find_if(blueprint.invariants.arrays, [&](const auto &other) {
+        return plain(other.second.tokens) == text;
+      });
+  const IdentifierInfo *word =
+      unit.tokens[array.tokens.last].getIdentifierInfo();
+  return name(
+      (word ? word->getName() : "array") + "_" +
+      llvm::Twine(std::distance(blueprint.invariants.arrays.begin(), first)) +
+      "_");
+}
+
+std::string Executor::placed(TokenRange tokens, const std::string &text) const {
+  const SourceLocation begin =
+      unit.sources().getExpansionLoc(unit.tokens[tokens.first].getLocation());
+  return lineDirective(unit, begin) +
+         std::string(unit.sources().getExpansionColumnNumber(begin) - 1, ' ') +
+         text + "\n";
+}
+
+std::string Executor::copyOf(TokenRange tokens, size_t number,
+                             Copy copy) const {
+  for (const auto &[first, array] : blueprint.invariants.arrays)
+    copy.replace(array.tokens, {hoistedName(array)});
+  changeScope(copy, 0, number);
+  for (const size_t label : blueprint.labels)
+    copy.replace({label, label},
+                 {name(unit.preprocessor.getSpelling(unit.tokens[label]) +
+                       Twine(number) + "_")});
+  return placed(tokens, copy.spell(tokens));
+}
+
+/// Inner changes come first.
+void Executor::changeScope(Copy &copy, size_t caller, size_t parts) const {
+  for (const auto &[number, scope] : llvm::enumerate(blueprint.scopes)) {
+    if (!scope.helper || scope.helper->caller != caller)
+      continue;
+    const size_t open = scope.helper->callOpen;
+    copy.replace({scope.helper->callName, scope.helper->callName},
+                 {helperName(number)});
+    copy.replace({open, open},
+                 {"(" + blueprint.parts[0].second->handles(*this, false) +
+                  (unit.tokens[open + 1].is(tok::r_paren) ? "" : ", ")});
+  }
+  for (const auto &[kind, part] : ArrayRef(blueprint.parts).take_front(parts))
+    part->change(copy, caller, *this);
+  for (const auto &[first, tokens] : blueprint.scopes[caller].dropped)
+    copy.replace(tokens, {});
+}
+
+void Executor::addWatches(
+    Copy &copy, const std::set<WatchEdit> &watches,
+    llvm::function_ref<std::string(const WatchEdit &)> holderOf) const {
+  // C would load an lvalue that is cast to void, and C++ may overload `&`.
+  const std::string addressOperator =
+      unit.ast.getLangOpts().CPlusPlus ? "" : "&";
+  std::map<size_t, std::pair<const WatchEdit *, std::string>> rangeElements;
+  for (const WatchEdit &watch : watches) {
+    const std::string holder = holderOf(watch);
+    if (holder.empty())
+      continue;
+    const std::string open = "IE_WATCHED_PART(" + holder + ", ";
+    switch (watch.form) {
+    case WatchEdit::Form::Object:
+      copy.surround(watch.tokens, "IE_WATCHED(" + holder + ", ", ")");
+      break;
+    case WatchEdit::Form::Part:
+      copy.surround(watch.tokens, open, ")");
+      break;
+    case WatchEdit::Form::Container:
+      copy.surround(watch.tokens, "ie_watchedElements(" + holder + ", ", ")");
+      break;
+    case WatchEdit::Form::Pointer:
+      copy.surround(watch.tokens, "IE_WATCHED_POINTEE(" + holder + ", ", ")");
+      break;
+    case WatchEdit::Form::Call:
+      copy.surround(watch.tokens,
+                    "((void)" + addressOperator + open + watch.name + "), ",
+                    ")");
+      break;
+    case WatchEdit::Form::RangeElement:
+      rangeElements[watch.tokens.first].first = &watch;
+      rangeElements[watch.tokens.first].second +=
+          "(void)" + open + name("element") + "); ";
+    }
+  }
+  for (const auto &[first, element] : rangeElements) {
+    const WatchEdit &watch = *element.first;
+    copy.replace(
+        {watch.tokens.first, watch.body.last},
+        {"auto &&" + name("element") + " ",
+         TokenRange{watch.tokens.last + 1, watch.body.first - 1},
+         " { " + element.second + plain(watch.tokens) + " = " +
+             name("element") + ";\n" +
+             lineDirective(unit, unit.tokens[watch.body.first].getLocation()),
+         watch.body, " }"});
+  }
+}
+
+std::vector<Wrap> Executor::helperCopies() const {
+  std::vector<Wrap> wraps;
+  for (const auto &[number, scope] : llvm::enumerate(blueprint.scopes)) {
+    if (!scope.helper)
+      continue;
+    const Scope::Helper &helper = *scope.helper;
+    Copy copy(unit);
+    changeScope(copy, number, 1);
+    const bool saysVoid = unit.tokens[helper.open + 1].is(tok::kw_void) &&
+                          unit.tokens[helper.open + 2].is(tok::r_paren);
+    const bool hasParameters =
+        !saysVoid && unit.tokens[helper.open + 1].isNot(tok::r_paren);
+    copy.replace({helper.name, helper.open + (saysVoid ? 1 : 0)},
+                 {helperName(number) + "(" +
+                  blueprint.parts[0].second->handles(*this, true) +
+                  (hasParameters ? ", " : "")});
+    wraps.push_back(
+        {*spelledRange(unit, helper.definition), "",
+         placed(helper.definition, (helper.needsStatic ? "IE_HELPER " : "") +
+                                       copy.spell(helper.definition))});
+  }
+  return wraps;
+}
+
+} // namespace ie

@@ -1,0 +1,154 @@
+#include "executor/Executor.h"
+#include "frontend/Unit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace ie {
+
+Executor::Executor(const Unit &unit, const LoopInstance &loop,
+                   const Blueprint &blueprint, const LoopPaths &paths,
+                   uint64_t id)
+    : unit(unit), loop(loop), blueprint(blueprint), id(id),
+      funcID(formatv("{0:x16}u", paths.funcID)),
+      line(
+          unit.sources().getPresumedLineNumber(loop.directive->getBeginLoc())) {
+  site.addTraits({{paths.hasOwnOuterLoop, "IE_OWN_OUTER_LOOP"},
+                  {paths.hasOwnInvalidStructure, "IE_NEVER_VALID"},
+                  {paths.promotable, "IE_PROMOTABLE"}});
+  for (const Anchor &array : blueprint.indexArrays)
+    site.keys.push_back(addressOf(array));
+  blueprint.construct->describe(site, *this);
+  for (const auto &[kind, part] : blueprint.parts)
+    part->describe(site, *this);
+}
+
+bool Executor::needs(bool Needs::*need, size_t copy) const {
+  return llvm::any_of(
+      ArrayRef(blueprint.parts).take_front(copy),
+      [&](const auto &part) { return part.first->needs.*need; });
+}
+
+std::string Executor::addressOf(const Anchor &anchor) const {
+  const std::string text = plain(anchor.tokens);
+  return anchor.form == Anchor::Form::Pointer ? text
+         : anchor.form == Anchor::Form::Container
+             ? "ie_elementsOf(" + text + ")"
+             : "__builtin_addressof(" + text + ")";
+}
+
+std::string Executor::addressInCopy(const Anchor &anchor) const {
+  const auto &hoisted = blueprint.invariants.arrays;
+  const auto array = hoisted.find(anchor.tokens.first);
+  return array != hoisted.end() &&
+                 array->second.tokens.last == anchor.tokens.last
+             ? hoistedName(array->second)
+             : addressOf(anchor);
+}
+
+std::string Executor::asCounter(TokenRange bound) const {
+  return formatv("({0})({1})", blueprint.construct->bounds->type, plain(bound));
+}
+
+std::string Executor::trips() const {
+  const auto &bounds = blueprint.construct->bounds;
+  if (!bounds)
+    return "0";
+  return formatv("IE_TRIPS({0}, {1}){2}", asCounter(bounds->first),
+                 asCounter(bounds->bound), bounds->includesBound ? " + 1" : "");
+}
+
+std::string Executor::indented(StringRef lines) const {
+  const std::string indent(
+      unit.sources().getExpansionColumnNumber(
+          unit.tokens[blueprint.construct->code.first].getLocation()) -
+          1,
+      ' ');
+  std::string text;
+  while (!lines.empty()) {
+    text += (lines.starts_with("#") ? "" : indent) +
+            lines.split('\n').first.str() + "\n";
+    lines = lines.split('\n').second;
+  }
+  return text;
+}
+
+/// The site is not constant, so that no compiler merges two instances' sites.
+std::string Executor::head() const {
+  return indented(
+      formatv("{{\nstatic struct ie_site {0} = {{{1}, {2:x16}u,\n    __FILE__, "
+              "{3}, {4},\n    {5}, {6}, {7}};\nstruct ie_run {8};\n",
+              siteName(), funcID, id,
+              cStringLiteral(loop.function->getQualifiedNameAsString()), line,
+              site.traits.empty() ? "0" : llvm::join(site.traits, " | "),
+              site.targets, site.sources, name("run"))
+          .str());
+}
+
+std::string Executor::tail() const {
+  return indented("ie_end(&" + name("run") + ");\n}");
+}
+
+std::string Executor::arguments() const {
+  std::string key = "0";
+  for (const std::string &address : site.keys)
+    key = formatv("ie_mix({0}, {1})", key, address);
+  return formatv(
+      "&{0}, &{1}, ie_isCallPathValid({2}){3},\n    ie_patternOf({4}, {5})",
+      name("run"), siteName(), funcID, site.validBits, trips(), key);
+}
+
+std::string Executor::openLane(size_t copy) const {
+  std::string text = formatv("struct ie_lane *const {0} = ie_openLane(&{1});\n",
+                             name("lane"), name("run"));
+  std::set<std::string> declared;
+  for (const auto &[first, array] : blueprint.invariants.arrays)
+    if (declared.insert(hoistedName(array)).second)
+      text += formatv("IE_HOISTED {0} = {1};\n", hoistedName(array),
+                      addressOf(array));
+  for (const auto &[kind, part] : ArrayRef(blueprint.parts).take_front(copy))
+    text += part->open(*this);
+  return indented(text);
+}
+
+std::string Executor::closeLane() const {
+  return indented("ie_closeLane(" + name("lane") + ");");
+}
+
+/// The leading part has a copy to itself, and so pays nothing for the others.
+Wrap Executor::branch(StringRef begin, StringRef prologue,
+                      llvm::function_ref<std::string(size_t)> spellCopy) const {
+  std::string text = spellCopy(1);
+  for (size_t copy = 2; copy <= copies(); ++copy)
+    text = indented(formatv("if (ie_copyOf(&{0}) == {1}) {{", name("run"), copy)
+                        .str()) +
+           spellCopy(copy) + indented("} else {") + text + indented("}");
+  return {*editableRange(unit, *loop.directive),
+          head() +
+              indented(formatv("if ({0}) {{\n{1}", begin, prologue).str()) +
+              text + indented("} else {"),
+          indented("}") + tail()};
+}
+
+std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
+                           const Blueprint &blueprint, const LoopPaths &paths) {
+  const auto spell = [&](uint64_t id) {
+    const Executor executor(unit, loop.written, blueprint, paths, id);
+    std::vector<Wrap> wraps = executor.helperCopies();
+    llvm::append_range(wraps, blueprint.construct->spell(executor));
+    return wraps;
+  };
+  // The linker merges a site, or an inline copy of a helper, with any other of
+  // its name. So the id in those names stands for all that this unit emits.
+  const PresumedLoc at =
+      unit.sources().getPresumedLoc(loop.written.directive->getBeginLoc());
+  std::string text = formatv(
+      "{0}:{1}", llvm::sys::path::filename(at.getFilename()), at.getColumn());
+  for (const Wrap &wrap : spell(0))
+    text += withoutFileNames(wrap.before + wrap.after);
+  return spell(llvm::xxh3_64bits(text));
+}
+
+} // namespace ie

@@ -1,0 +1,84 @@
+// Spells what every executor has: its site, its lanes, and its copies of the
+// loop and of helpers. The form puts these together, and the parts change the
+// copies.
+#pragma once
+
+#include "model/Blueprint.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace ie {
+
+using llvm::formatv;
+
+/// What call-path analysis tells a loop.
+struct LoopPaths {
+  uint64_t funcID = 0;
+  /// A serial loop in its own function stands in for `hasOuterLoop`.
+  bool hasOwnOuterLoop = false;
+  /// An invalid structure in its own function encloses it.
+  bool hasOwnInvalidStructure = false;
+  /// Flags may be missing, so repetition makes the loop valid.
+  bool promotable = false;
+};
+
+std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
+                           const Blueprint &blueprint, const LoopPaths &paths);
+
+class Executor {
+public:
+  /// `id` keeps the loop's names apart from other loops'.
+  Executor(const Unit &unit, const LoopInstance &loop,
+           const Blueprint &blueprint, const LoopPaths &paths, uint64_t id);
+
+  /// A name that the user's code does not have.
+  std::string name(const llvm::Twine &stem) const;
+  std::string plain(TokenRange tokens) const { return plainText(unit, tokens); }
+  std::string addressOf(const Anchor &anchor) const;
+  /// Spelled as the copy spells it, so that compilers see one value.
+  std::string addressInCopy(const Anchor &anchor) const;
+  std::string asCounter(TokenRange bound) const;
+  std::string trips() const;
+  /// `holderOf` names what must hear of each watch; empty leaves it out.
+  void
+  addWatches(Copy &copy, const std::set<WatchEdit> &watches,
+             llvm::function_ref<std::string(const WatchEdit &)> holderOf) const;
+
+  // For the forms. Copies are numbered from 1, and text is whole lines.
+
+  size_t copies() const { return blueprint.parts.size(); }
+  /// True if some part of that copy has the need; by default, of any copy.
+  bool needs(bool Needs::*need, size_t copy = SIZE_MAX) const;
+  /// Opens the block that holds the site and the run, which `tail` closes.
+  std::string head() const;
+  std::string tail() const;
+  /// Those that each of the ie_begin functions starts with.
+  std::string arguments() const;
+  std::string openLane(size_t copy) const;
+  std::string closeLane() const;
+  /// `changes` may hold the form's own already.
+  std::string copyOf(TokenRange tokens, size_t copy, Copy changes) const;
+  /// The original, and before it the text that `spellCopy` gives for each copy.
+  Wrap branch(llvm::StringRef begin, llvm::StringRef prologue,
+              llvm::function_ref<std::string(size_t)> spellCopy) const;
+  /// Each copy follows its helper. Those that others call must come first.
+  std::vector<Wrap> helperCopies() const;
+  std::string indented(llvm::StringRef lines) const;
+
+  const Unit &unit;
+  const LoopInstance &loop;
+  const Blueprint &blueprint;
+  SiteText site;
+
+private:
+  std::string helperName(size_t scope) const;
+  std::string hoistedName(const Anchor &array) const;
+  std::string siteName() const { return name(formatv("site{0:x-}_", id)); }
+  std::string placed(TokenRange tokens, const std::string &text) const;
+  void changeScope(Copy &copy, size_t scope, size_t parts) const;
+
+  const uint64_t id;
+  const std::string funcID;
+  const unsigned line;
+};
+
+} // namespace ie

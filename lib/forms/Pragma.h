@@ -1,0 +1,55 @@
+// What the forms that OpenMP directives make have in common: their clauses.
+#pragma once
+
+#include "body/Body.h"
+#include "executor/Executor.h"
+
+namespace ie {
+
+struct Clause {
+  std::string name;
+  TokenRange tokens;
+};
+
+struct Pragma : Construct {
+  std::optional<Refusal> read(const Body &, const Needs &) override;
+  bool meet(const Construct &other) override;
+
+  // Clauses.cpp
+  void describe(SiteText &, const Executor &) const override;
+  bool has(llvm::StringRef clause) const;
+  bool isDynamic() const { return schedule >= Schedule::Dynamic; }
+  /// An upper bound on the size of the team that the directive starts.
+  std::string teamSize(const Executor &) const;
+  /// The kept clauses that a `parallel` takes, or else the others.
+  std::string keptClauses(const Executor &, bool ofRegion) const;
+  /// What a new region adds to those: copies of invariants, and the reductions.
+  std::string sharingClauses(const Executor &) const;
+  /// The clause, as written but for the order that deterministic mode needs.
+  std::string keptSchedule(const Executor &) const;
+
+  /// Those that the copy keeps as they are.
+  std::vector<Clause> clauses;
+  /// What is left of each reduction clause once its arrays are taken out.
+  struct Reduction {
+    TokenRange modifiers;
+    std::vector<TokenRange> items;
+  };
+  std::vector<Reduction> reductions;
+  /// Each such array, and the length of its section if it has one.
+  std::vector<std::pair<TokenRange, std::optional<TokenRange>>> reducedArrays;
+
+  enum class Schedule { Default, Static, Dynamic, Guided, Other };
+  Schedule schedule = Schedule::Default;
+  std::optional<TokenRange> scheduleClause, chunk, threads, condition;
+  bool hasNowait = false;
+  /// No clause ties a value to a thread or to the order of iterations.
+  bool isStateless = true;
+  bool mindsThread = false; ///< The body can tell which thread runs it.
+  bool mayWait = false;     ///< One iteration may wait for another.
+};
+
+/// Clang moves a clause's expression into a variable of its own.
+const clang::Expr *writtenExpression(const clang::Expr *expr);
+
+} // namespace ie

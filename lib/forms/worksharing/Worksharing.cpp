@@ -1,0 +1,110 @@
+// `omp for`. Where a barrier is harmless, the team meets and takes one branch.
+// Elsewhere each thread goes solo: the branch stands inside the loop's body.
+
+#include "forms/Pragma.h"
+#include "forms/worksharing/Meeting.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+class Worksharing : public Pragma {
+  std::optional<Refusal> read(const Body &instance,
+                              const Needs &needs) override {
+    const LoopInstance &loop = instance.loop;
+    const Unit &unit = instance.unit;
+    if (auto refusal = Pragma::read(instance, needs))
+      return refusal;
+    if (const Stmt *cancel = findCancellation(loop))
+      return refusalAt(unit, Reason::Synchronises, *cancel);
+    const Stmt *wait =
+        needs.defers ? findWaitBefore(loop, instance.effects) : nullptr;
+    // A reduction may wait for the team, while a thread waits for its turn.
+    teamMeets = needs.defers && !wait && (!hasNowait || endsRegion(loop)) &&
+                reductions.empty();
+    if (teamMeets)
+      return std::nullopt;
+
+    // A thread that waits for the updates must get them before any barrier.
+    flushesFirst = wait && !hasNowait;
+    const SourceLocation start = loop.directive->getBeginLoc();
+    const bool isLine =
+        start.isFileID() && *unit.sources().getCharacterData(start) == '#';
+    if (wait &&
+        (!reductions.empty() || holdsBarrier || (flushesFirst && !isLine)))
+      return refusalAt(unit, Reason::NeedsBarrier, *wait);
+    // The pragma stays, and the body stands twice under it.
+    if (has("ordered") ||
+        isOpenMPSimdDirective(loop.directive->getDirectiveKind()))
+      return refusalAt(unit, Reason::UnsupportedClause, *loop.directive);
+    if (!spelledRange(unit, body))
+      return refusalAt(unit, Reason::NotEditable, *loop.directive);
+    return std::nullopt;
+  }
+
+  bool meet(const Construct &other) override {
+    return Pragma::meet(other) &&
+           flushesFirst == static_cast<const Worksharing &>(other).flushesFirst;
+  }
+
+  std::vector<Wrap> spell(const Executor &executor) const override {
+    if (!teamMeets)
+      return spellSolo(executor);
+    return {executor.branch(
+        "ie_beginTeam(" + executor.arguments() + ")", "", [&](size_t copy) {
+          return executor.indented("{") + executor.openLane(copy) +
+                 "#pragma omp for" + keptClauses(executor, false) +
+                 keptSchedule(executor) + " nowait\n" +
+                 executor.copyOf(code, copy, Copy(executor.unit)) +
+                 executor.closeLane() + executor.indented("}");
+        })};
+  }
+
+  std::vector<Wrap> spellSolo(const Executor &executor) const {
+    const Unit &unit = executor.unit;
+    const std::string copy = executor.name("copy");
+    std::vector<Wrap> wraps = {
+        {*editableRange(unit, *executor.loop.directive),
+         executor.head() +
+             executor.indented("const int " + copy + " = ie_beginSolo(" +
+                               executor.arguments() + ");") +
+             executor.openLane(1),
+         executor.closeLane() +
+             (executor.needs(&Needs::defers) && !hasNowait
+                  ? "#pragma omp barrier\n"
+                  : "") +
+             executor.tail()}};
+    if (flushesFirst) {
+      const SourceLocation last = Lexer::getLocForEndOfToken(
+          unit.sources()
+              .getExpansionRange(unit.tokens[code.first - 2].getLocation())
+              .getEnd(),
+          0, unit.sources(), unit.ast.getLangOpts());
+      wraps.push_back({{last, last}, " nowait", "", /*isInline=*/true});
+    }
+    wraps.push_back({*spelledRange(unit, body),
+                     executor.indented("{ if (" + copy + ") {") +
+                         executor.copyOf(body, 1, Copy(unit)) +
+                         executor.indented("} else {"),
+                     executor.indented("} }")});
+    return wraps;
+  }
+
+  /// A solo loop's own barrier must move to after the threads' flushes.
+  bool flushesFirst = false;
+};
+
+} // namespace
+
+extern const LoopForm worksharingForm = {
+    "worksharing",
+    [](const OMPExecutableDirective &directive) {
+      return isa<OMPForDirective, OMPForSimdDirective>(directive);
+    },
+    []() -> std::unique_ptr<Construct> {
+      return std::make_unique<Worksharing>();
+    }};
+
+} // namespace ie

@@ -1,0 +1,48 @@
+// Questions about a loop's text, as opposed to its meaning.
+#pragma once
+
+#include "base/Refusal.h"
+#include "text/Wrap.h"
+#include <set>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace ie {
+
+Position presumedPosition(const Unit &unit, clang::SourceLocation location);
+
+Refusal refusalAt(const Unit &unit, Reason reason, clang::SourceRange where);
+Refusal refusalAt(const Unit &unit, Reason reason, const clang::Stmt &where);
+
+/// The tokens of an expression or declaration, without any semicolon.
+std::optional<TokenRange> tokensOf(const Unit &unit, clang::SourceRange range);
+
+/// True if the line before `pragma` is the comment `// ie: word`.
+bool isMarked(const Unit &unit, clang::SourceLocation pragma,
+              llvm::StringRef word);
+
+/// True if the text spells one of `names`, or a macro that leads to one.
+bool mentions(const Unit &unit, TokenRange tokens,
+              std::initializer_list<llvm::StringRef> names);
+
+/// True if a preprocessor directive stands among the tokens.
+bool spansDirective(const Unit &unit, TokenRange tokens);
+
+/// Why a second copy of `code`, which has these tokens, would not mean the
+/// same.
+std::optional<Refusal> checkCopyable(const Unit &unit, const clang::Stmt &code,
+                                     TokenRange tokens);
+
+/// Why the words of the pragmas that an executor adds would not be OpenMP's.
+std::optional<Refusal> checkOpenMPWords(const Unit &unit,
+                                        clang::SourceLocation at);
+
+/// Why the user's compiler may see other code than was analysed.
+std::optional<Refusal>
+checkSameForCompiler(const Unit &unit, const clang::Stmt &loop,
+                     const clang::FunctionDecl &function,
+                     const std::set<const clang::FunctionDecl *> &callees);
+
+} // namespace ie

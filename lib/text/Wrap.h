@@ -1,0 +1,56 @@
+// The one kind of edit: text put before and after a statement. The user's own
+// text is never changed or removed.
+#pragma once
+
+#include "frontend/Parse.h"
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <optional>
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace ie {
+
+/// Positions in the TokenLog, both included.
+struct TokenRange {
+  size_t first, last;
+};
+
+/// A statement's tokens, with its pragma and its closing semicolon.
+std::optional<TokenRange> tokensOf(const Unit &unit, const clang::Stmt &stmt);
+
+/// The half-open range of file text that spells `tokens` and nothing else.
+/// None if it would cut a macro expansion or span two files.
+std::optional<clang::SourceRange> spelledRange(const Unit &unit,
+                                               TokenRange tokens);
+
+/// The range to wrap, or none if the statement cannot be edited: it has no
+/// spelled range, or stands in a system header or a file included twice.
+std::optional<clang::SourceRange> editableRange(const Unit &unit,
+                                                const clang::Stmt &stmt);
+
+struct Wrap {
+  clang::SourceRange range; ///< From editableRange.
+  /// Whole lines, which may be preprocessor lines.
+  std::string before, after;
+  /// `before` joins the line at an empty range instead, as a clause must.
+  bool isInline = false;
+};
+
+/// A `#line` line that gives the next line the position of `location`.
+std::string lineDirective(const Unit &unit, clang::SourceLocation location);
+
+/// `text` without its `#line` lines, for units that spell a path differently.
+std::string withoutFileNames(llvm::StringRef text);
+
+/// `text` as a C string literal.
+std::string cStringLiteral(llvm::StringRef text);
+
+/// The new text of each edited file. It includes the runtime's header, and the
+/// user's text keeps its lines and columns. Wraps nest by range; of two with
+/// one range, the earlier is the outer.
+FileTexts applyWraps(const Unit &unit, llvm::ArrayRef<Wrap> wraps);
+
+} // namespace ie
