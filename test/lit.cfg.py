@@ -26,6 +26,8 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["OMP_NUM_THREADS"] = "2"
 config.environment["OMP_WAIT_POLICY"] = "passive"
+# With more threads than cores, the fair locks of libomp hand over once a time slice.
+config.environment["KMP_LOCK_KIND"] = "tas"
 config.substitutions += [
     ("%build", str(build)),
     ("%root", str(tests.parent)),

@@ -30,9 +30,13 @@ Step ofCast(const CastExpr &cast) {
     return {Kind::Decayed, operand};
   case CK_NullToPointer:
     return {Kind::Null};
-  case CK_NoOp:
   case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
+  case CK_UncheckedDerivedToBase: // A virtual base may lie past the operand.
+    return {llvm::any_of(cast.path(), std::mem_fn(&CXXBaseSpecifier::isVirtual))
+                ? Kind::Recast
+                : Kind::Same,
+            operand};
+  case CK_NoOp:
   case CK_UserDefinedConversion:
   case CK_ConstructorConversion:
     return {Kind::Same, operand};

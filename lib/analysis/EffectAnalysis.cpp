@@ -120,7 +120,7 @@ Effects EffectAnalysis::compute(const FunctionDecl &declared) {
     return effects;
   }
 
-  const Frame frame = {function, {}};
+  const Frame frame = {function, {}, nullptr, &variables.of(*function)};
   Scan scan(*this);
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
     for (const CXXCtorInitializer *initializer : constructor->inits())

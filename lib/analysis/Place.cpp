@@ -53,10 +53,15 @@ Places recast(Places places) {
   return displaced(std::move(places));
 }
 
-Places keptBy(const VarDecl &variable, Places places) {
-  for (Place &place : places)
+Places keptBy(const VarDecl &variable, const Frame &frame, Places places) {
+  const bool isOwn =
+      frame.caller || (frame.own && frame.own->of(variable).isDeclared);
+  for (Place &place : places) {
     if (place.reach == Reach::Owned && !place.keeper)
       place.keeper = &variable;
+    if (place.root == Root::Temporary && !isOwn)
+      place.root = Root::Unknown;
+  }
   return places;
 }
 
@@ -71,7 +76,7 @@ void leaveObject(Place &place, Reach reach) {
 } // namespace
 
 bool Place::isImmutable() const {
-  return variable && isWithinRoot() && isConstant(*variable) &&
+  return variable && reach == Reach::Inside && isConstant(*variable) &&
          llvm::none_of(
              fields, [](const FieldDecl *field) { return field->isMutable(); });
 }
@@ -273,10 +278,11 @@ Places Locator::ofVariable(const VarDecl &variable, const Frame &frame) {
       stopsAt(variable, frame))
     return only(Root::Variable, &variable);
   // A clause gives each thread a copy of what a reference denotes.
-  return joined(variables.of(*frame.function).of(variable).isPrivatised
-                    ? only(Root::Variable, &variable)
-                    : Places(),
-                keptBy(variable, locate(*variable.getInit(), frame, false)));
+  return joined(
+      variables.of(*frame.function).of(variable).isPrivatised
+          ? only(Root::Variable, &variable)
+          : Places(),
+      keptBy(variable, frame, locate(*variable.getInit(), frame, false)));
 }
 
 Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
@@ -303,7 +309,8 @@ Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
   following.push_back(&variable);
   for (const Expr *value :
        (changed && !frame.caller ? changed->of(variable) : uses).values)
-    llvm::append_range(places, keptBy(variable, locate(*value, frame, true)));
+    llvm::append_range(places,
+                       keptBy(variable, frame, locate(*value, frame, true)));
   following.pop_back();
   if (places.empty() && !frame.caller)
     places = opaque;

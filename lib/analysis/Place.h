@@ -54,6 +54,9 @@ struct Frame {
   const clang::FunctionDecl *function;
   CallParts call;
   const Frame *caller = nullptr;
+  /// Without a caller: what the code in question declares. A temporary or an
+  /// allocation that any other variable holds may be older, and shared.
+  const Variables *own = nullptr;
 
   /// Null for anything but a parameter of a call.
   const clang::Expr *argumentFor(const clang::VarDecl &variable) const;

@@ -216,6 +216,14 @@ void Scan::addLvalue(const Expr &lvalue, bool writes, const Frame &frame) {
   }
   Access &access =
       accesses.emplace_back(accessTo(lvalue, false, writes, frame, effects));
+  // A base is copied without the members around it, or in its padding.
+  const ASTContext &ast = effects.unit.ast;
+  if (const QualType type = lvalue.getType();
+      type->isRecordType() && !type->isIncompleteType())
+    access.isWhole =
+        ast.hasSameUnqualifiedType(type, spelled(lvalue).getType()) &&
+        ast.getTypeInfoDataSizeInChars(type).Width ==
+            ast.getTypeSizeInChars(type);
   if (lvalue.getObjectKind() == OK_Ordinary)
     return;
   // A bit-field has no address, so the object around it stands for it.
@@ -271,7 +279,7 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
   if (behaviour == Behaviour::Outputs)
     addOutput(site, frame);
   if (isLibrary(*frame.function))
-    return;
+    return addLentResult(*call.callee, site, frame);
   if (isLibrary(*call.callee))
     addMovedCursors(call, frame);
   if (isAccessor(*call.callee))
@@ -286,6 +294,22 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
              behaviour == Behaviour::TouchesArguments) {
     scanLibraryCall(call, site, frame);
   }
+}
+
+/// The library may use what the user's function lends it, such as a reference.
+void Scan::addLentResult(const FunctionDecl &callee, const Expr &site,
+                         const Frame &frame) {
+  const QualType result = callee.getReturnType(),
+                 lent = result->getPointeeType();
+  const OverloadedOperatorKind op = callee.getOverloadedOperator();
+  if (!lent.isNull() && !isLibrary(callee) && callee.hasBody() &&
+      !callee.isExternC() && !callee.isImplicit() &&
+      !callee.isReservedGlobalPlacementOperator() &&
+      !CXXOperatorCallExpr::isAssignmentOp(op) && op != OO_PlusPlus &&
+      op != OO_MinusMinus)
+    accesses.push_back({&frame, &site, nullptr, false, "", Places(1),
+                        mayWriteThrough(result),
+                        aliasClassOf(lent, effects.unit.ast), ""});
 }
 
 /// The iterators and pointers that a library call may itself change.

@@ -71,6 +71,8 @@ private:
                        const Frame &frame);
   void scanCall(const CallParts &call, const clang::Expr &site,
                 const Frame &frame);
+  void addLentResult(const clang::FunctionDecl &callee, const clang::Expr &site,
+                     const Frame &frame);
   void addMovedCursors(const CallParts &call, const Frame &frame);
   void scanLibraryCall(const CallParts &call, const clang::Expr &site,
                        const Frame &frame);

@@ -114,7 +114,8 @@ bool isLocalTo(const VarDecl &variable, const FunctionDecl &function) {
   const DeclContext *context = variable.getDeclContext();
   while (isa<CapturedDecl>(context))
     context = context->getParent();
-  return variable.hasLocalStorage() && context == &function;
+  return variable.hasLocalStorage() && !variable.isInitCapture() &&
+         context == &function;
 }
 
 const VarDecl *variableOfItem(const Stmt *item) {

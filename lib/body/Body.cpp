@@ -76,7 +76,8 @@ Body::Body(const LoopInstance &loop, ArrayRef<const AccessKind *> kinds,
       dependence(effects.variables, sharing.changed, sharing.counters) {
   for (const AccessKind *kind : kinds)
     readers.push_back(kind->createReader(*this));
-  const Frame &frame = frames.emplace_back(Frame{loop.function, {}});
+  const Frame &frame =
+      frames.emplace_back(Frame{loop.function, {}, nullptr, &sharing.changed});
   // A parallel range `for` loads its element in each iteration.
   if (loop.counted())
     OMPLoopBasedDirective::doForAllLoops(

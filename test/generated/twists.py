@@ -356,8 +356,15 @@ def simd_reduction_by_assignment(p):
                         "s->out[i] += picked; }")
 
 
-@twist("lock")
+@twist("lock", lambda p: not p.build.has_macros)
 def tally_shared_by_copyprivate(p):
     p.guard, p.region, p.route, p.locked = "critical", "region", "inline", "tally[i % 2] += 1;"
     p.before_loop = "long mine[2] = {0}, *tally = mine;\n#pragma omp single copyprivate(tally)\n{}"
     p.after_loop = "#pragma omp single\ns->seen[1] = tally[0];"
+
+
+@twist("shared temporary")
+def unnamed_object_under_lock(p):
+    p.guard, p.region, p.route, p.locked = "critical", "combined", "inline", "tally[i % 2] += 1;"
+    p.locals = "long *tally = " + ("new long[2]();" if p.is_cxx else "(long[2]){0};")
+    p.after_region = "s->seen[1] = tally[0];" + " delete[] tally;" * p.is_cxx

@@ -83,10 +83,16 @@ void ScatterReader::addUpdate(const Update &update, Guard guard,
       }))
     addObstacle(Reason::UnsupportedUpdate, *update.statement);
 
-  body.scanClaimed(*update.element, frame, Body::Claim::Whole);
+  const auto scan = [&](const Expr &part, Body::Claim claim) {
+    // The executor's macro is a loop of its own.
+    if (holds<BreakStmt, ContinueStmt>(part))
+      addObstacle(Reason::NotCopyable, part);
+    body.scanClaimed(part, frame, claim);
+  };
+  scan(*update.element, Body::Claim::Whole);
   for (const Update::Term &term : update.terms)
     if (term.operand)
-      body.scanClaimed(*term.operand, frame, Body::Claim::Operand);
+      scan(*term.operand, Body::Claim::Operand);
 }
 
 void ScatterReader::scanLocked(const Stmt &opener,

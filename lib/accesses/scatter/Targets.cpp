@@ -51,6 +51,7 @@ bool TargetDrafter::mayBeIterationsOwn(const Access &target) const {
           isLent ? elementClassOf(step.variable->getType(), unit.ast) : "";
       const std::optional<CallParts> call = asCall(stmt);
       found |= step.kind == Step::Kind::Allocation ||
+               isa<CompoundLiteralExpr>(stmt) ||
                (call && call->callee && isAllocator(*call->callee)) ||
                (isLent &&
                 (type.empty() || target.type.empty() || type == target.type));
