@@ -2,7 +2,7 @@
 #include "Company.h"
 #include "Gate.h"
 #include "Site.h"
-#include "gather/Planner.h"
+
 #include "scatter/Planner.h"
 
 namespace ie {
@@ -13,8 +13,11 @@ constexpr size_t plansPerDriver = 16;
 constexpr double briefSeconds = 50e-6;
 constexpr unsigned skipsPerTiming = 256;
 
+/// A probe's slowest thread, over the mean, above which dealing anew may pay.
+constexpr double imbalance = 1.25;
+
 bool isGather(Strategy strategy) {
-  return strategy >= Strategy::Balance && strategy <= Strategy::Stream;
+  return familyOf(strategy) == Family::Gather;
 }
 
 Policy::Rules rulesFor(const Request &request, bool gathers) {
@@ -45,7 +48,7 @@ bool Driver::createPlan(Plan &fresh, const Request &request,
   fresh.scatter = scatter;
   fresh.gather = gather;
   fresh.uses = 0;
-  fresh.isCyclic = settings().forced == Strategy::Balance;
+  fresh.isCyclic = hasTrait(settings().forced, Row::DealsAnew);
   return fresh.targets.create(size_t(request.threads) * site->targets) &&
          fresh.sources.create(size_t(request.threads) * site->sources);
 }
@@ -156,7 +159,7 @@ int Driver::beginOrdered(Site &newSite, const Request &request) {
   waitUntil([&] { return (hasGate = gate::tryExclude()) || now() > deadline; });
   if (!hasGate || !keepGate(request, false, true))
     return 0;
-  execution.scatter = {Step::Execute, Strategy::Ordered};
+  execution.scatter = {Step::Execute, firstWith(Row::KeepsOrder)};
   team.reset();
   return 1;
 }
@@ -190,7 +193,7 @@ ie_source &Driver::openSource(ie_lane &lane, unsigned index, bool mayCopy) {
 long Driver::chunk(const ie_lane &lane, long written) const {
   constexpr long safeChunk = 4096, chunksPerThread = 64;
   const long trips = std::max(execution.trips, 1L), threads = lane.threads;
-  const bool isOrdered = execution.scatter.strategy == Strategy::Ordered;
+  const bool isOrdered = hasTrait(execution.scatter.strategy, Row::KeepsOrder);
   if (!isOrdered && !(execution.traits & IE_REMAPPABLE))
     return written;
   long wanted = (trips + threads - 1) / threads;
@@ -220,7 +223,7 @@ bool Driver::isImbalanced() const {
     slowest = std::max(slowest, lanes[thread].probeSeconds);
     sum += lanes[thread].probeSeconds;
   }
-  return slowest > 1.25 * sum / lanes[0].threads;
+  return slowest > imbalance * sum / lanes[0].threads;
 }
 
 void Driver::recordScatter(Outcome outcome) {
@@ -263,7 +266,7 @@ void Driver::recordGather(Outcome outcome) {
   if (policy.isResting() ? !wasResting : hasChosen)
     for (SourcePlan &source : plan->sources)
       source.releaseAllBut(policy.choice());
-  if (hasChosen && policy.choice() == Strategy::Stream)
+  if (hasChosen && hasTrait(policy.choice(), Row::SpendsPlan))
     plan->gather.notePlanIsSpent();
   if (policy.isResting())
     plan->isCyclic = false;
@@ -272,8 +275,8 @@ void Driver::recordGather(Outcome outcome) {
 Summary Driver::end(double seconds) {
   if (execution.isExclusive)
     gate::unexclude();
-  if (execution.scatter.strategy == Strategy::Ordered)
-    return {Step::Execute, Strategy::Ordered, Motive::Deterministic};
+  if (hasTrait(execution.scatter.strategy, Row::KeepsOrder))
+    return {Step::Execute, execution.scatter.strategy, Motive::Deterministic};
   if (isKeptByCompany()) {
     skipIfBrief(seconds);
     return {Step::Original, Strategy::Original, Motive::Company};

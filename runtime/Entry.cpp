@@ -42,25 +42,8 @@ bool isValidPath(const ie_site &loop, bool flagsSayValid, bool repeats,
 
 /// False if IE_STRATEGY names one that this loop cannot use.
 bool mayRunExecutor(const ie_site &loop, bool isSolo) {
-  if (settings().choice != Settings::Choice::Forced)
-    return true;
-  switch (settings().forced) {
-  case Strategy::Buffer:
-    return loop.ie_targets;
-  case Strategy::Owner:
-  case Strategy::Private:
-  case Strategy::Binning:
-    return loop.ie_targets && !isSolo;
-  case Strategy::Balance:
-    return loop.ie_sources && loop.ie_traits & IE_REMAPPABLE;
-  case Strategy::Prefetch:
-    return loop.ie_sources;
-  case Strategy::Replica:
-  case Strategy::Stream:
-    return loop.ie_traits & IE_COPIES;
-  default:
-    return false;
-  }
+  return settings().choice != Settings::Choice::Forced ||
+         rowOf(settings().forced).applies(loop, isSolo);
 }
 
 void warnOfUnordered(const char *file, unsigned line, const char *cause) {

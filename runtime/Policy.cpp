@@ -25,10 +25,6 @@ constexpr unsigned trialLength = 3, trialSpacing = 16;
 
 } // namespace
 
-bool Shortlist::contains(Strategy strategy) const {
-  return std::find(begin(), end(), strategy) != end();
-}
-
 const char *describe(Motive motive) {
   constexpr const char *texts[] = {
       "too few executions to choose",

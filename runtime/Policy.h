@@ -18,23 +18,6 @@ struct Decision {
   Strategy strategy = Strategy::Original;
 };
 
-/// Strategies that are worth timing, the most promising first.
-class Shortlist {
-public:
-  void add(Strategy strategy) {
-    if (!contains(strategy))
-      items[count++] = strategy;
-  }
-  bool contains(Strategy strategy) const;
-  bool empty() const { return count == 0; }
-  const Strategy *begin() const { return items; }
-  const Strategy *end() const { return items + count; }
-
-private:
-  Strategy items[strategyCount] = {};
-  uint8_t count = 0;
-};
-
 struct Outcome {
   double seconds = 0;
   double setupSeconds = 0; ///< The part that the next execution will not pay.

@@ -11,11 +11,6 @@
 namespace ie {
 namespace {
 
-constexpr const char *strategyNames[] = {
-    "auto",    "executor", "original", "buffer",  "owner", "private",
-    "binning", "balance",  "prefetch", "replica", "stream"};
-constexpr size_t firstStrategyName = 2;
-
 Settings current;
 std::atomic<bool> isRead;
 
@@ -33,6 +28,8 @@ size_t choose(const char *variable, const char *const (&names)[count]) {
   char valid[128];
   int length = 0;
   for (size_t i = 0; i < count; ++i) {
+    if (!names[i])
+      continue;
     if (std::strcmp(value, names[i]) == 0)
       return i;
     length += std::snprintf(valid + length, sizeof valid - length, "%s%s",
@@ -67,6 +64,12 @@ size_t readMemoryLimit() {
 }
 
 void read() {
+  constexpr size_t firstStrategyName = 2;
+  const char *strategyNames[firstStrategyName + strategyCount] = {"auto",
+                                                                  "executor"};
+  for (size_t i = 0; i < strategyCount; ++i)
+    if (const Row &row = rowOf(Strategy(i)); row.applies)
+      strategyNames[firstStrategyName + i] = row.name;
   const size_t strategy = choose("IE_STRATEGY", strategyNames);
   if (strategy >= firstStrategyName) {
     current.choice = Settings::Choice::Forced;
@@ -84,12 +87,6 @@ void read() {
 }
 
 } // namespace
-
-const char *nameOf(Strategy strategy) {
-  return strategy == Strategy::Ordered
-             ? "ordered"
-             : strategyNames[firstStrategyName + size_t(strategy)];
-}
 
 const Settings &settings() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;

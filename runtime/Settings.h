@@ -1,25 +1,9 @@
 // The IE_* environment variables.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "Strategy.h"
 
 namespace ie {
-
-enum class Strategy : uint8_t {
-  Original,
-  Buffer,
-  Owner,
-  Private,
-  Binning,
-  Balance,
-  Prefetch,
-  Replica,
-  Stream,
-  Ordered, ///< Deterministic mode; IE_STRATEGY cannot name it.
-};
-constexpr size_t strategyCount = size_t(Strategy::Ordered) + 1;
-const char *nameOf(Strategy strategy);
 
 enum class CallPathMode : uint8_t { Auto, Flags, Valid, Invalid, Random };
 

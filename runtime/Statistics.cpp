@@ -70,7 +70,7 @@ void writeLoop(FILE *out, Site *const *sites, size_t count) {
                                     {"executor", &Counters::executor},
                                     {"misses", &Counters::misses}})
     std::fprintf(out, "\"%s\":%" PRId64 ",", key, sum(member));
-  writeString(out, "strategy", nameOf(site.counters.choice));
+  writeString(out, "strategy", rowOf(site.counters.choice).name);
   writeString(out, "reason", describe(site.counters.motive));
   writeSeconds(out, "seconds", sum(&Counters::nanoseconds));
   writeSeconds(out, "savedSeconds", sum(&Counters::savedNanoseconds));

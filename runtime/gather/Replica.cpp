@@ -1,4 +1,4 @@
-#include "gather/Replica.h"
+#include "gather/Source.h"
 #include <cstring>
 
 namespace ie {
@@ -82,5 +82,30 @@ void Replica::refresh(uintptr_t origin, Range elements) {
     }
   });
 }
+
+constexpr Copier copier = {
+    [](const SourcePlan &plan) { return plan.replica.isBuilt(); },
+    [](SourcePlan &plan) {
+      return plan.replica.build(plan.tape, plan.elementBytes);
+    },
+    [](SourcePlan &plan, ie_source &source) {
+      source.ie_slotsOffset =
+          addressOf(plan.replica.slots()) - addressOf(source.ie_tape);
+      source.ie_copy = addressOf(plan.replica.values());
+    },
+    [](SourcePlan &plan, uintptr_t origin, Range wanted, Range fresh) {
+      plan.replica.refresh(origin, {wanted.begin, fresh.begin});
+      plan.replica.refresh(origin, {fresh.end, wanted.end});
+    },
+    [](SourcePlan &plan) { plan.replica.release(); }};
+
+/// Only popular elements make the copy smaller than the source.
+extern const GatherRow rowOfReplica = {
+    {"replica", mayCopySources},
+    [](const GatherSurvey &survey) {
+      return survey.mayCopy && survey.isSkewed ? Promise::Good : Promise::None;
+    },
+    true,
+    &copier};
 
 } // namespace ie

@@ -27,14 +27,20 @@ public:
   uint64_t signature() const { return hash | 1; }
   /// The loads jump about in more memory than a core's cache holds.
   bool isScattered() const {
-    return jumps > count / 4 && hull.size() > 2 * coreCacheBytes();
+    return jumps > count / loadsPerJump &&
+           hull.size() > cachesToMiss * coreCacheBytes();
   }
   /// Some elements are far more popular than chance would make them.
-  bool isSkewed() const { return repeats > count / 128; }
+  bool isSkewed() const { return repeats > count / loadsPerRepeat; }
   /// Probably too much for the shared cache as well.
-  bool isVast() const { return hull.size() > 8 * coreCacheBytes(); }
+  bool isVast() const { return hull.size() > cachesIfVast * coreCacheBytes(); }
 
 private:
+  /// Rarer jumps hide behind the loads between them. Uniform loads over a vast
+  /// source repeat a recent line more rarely than the second.
+  static constexpr unsigned loadsPerJump = 4, loadsPerRepeat = 128;
+  /// In a core's caches: from where most loads miss it, and the shared one too.
+  static constexpr size_t cachesToMiss = 2, cachesIfVast = 8;
   static constexpr unsigned recentBits = 10;
   static uint32_t placeOf(uint32_t line) {
     return line * 0x9e3779b1U >> (32 - recentBits);

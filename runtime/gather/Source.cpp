@@ -11,16 +11,42 @@ Source &sourceOf(ie_view *self) {
   return sourceOf(reinterpret_cast<ie_source *>(self));
 }
 
+const GatherRow &gatherRow(Strategy strategy) {
+  return static_cast<const GatherRow &>(rowOf(strategy));
+}
+
 } // namespace
 
-void SourcePlan::releaseAllBut(Strategy strategy) {
-  if (strategy != Strategy::Stream)
-    stream.release();
-  if (strategy != Strategy::Replica)
-    replica.release();
-  if (strategy == Strategy::Original)
+Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
+                    bool isCyclic) {
+  Outcome outcome;
+  GatherSurvey survey;
+  survey.isCyclic = isCyclic;
+  bool isVast = false;
+  for (size_t i = 0; i < count; ++i) {
+    const SourcePlan &plan = plans[i];
+    if (!plan.isScattered)
+      continue;
+    survey.isScattered = true;
+    outcome.hasChanged |= plan.hasChanged;
+    survey.mayCopy |= plan.mayCopy;
+    survey.isSkewed |= plan.isSkewed;
+    isVast |= plan.isVast;
+  }
+  outcome.isLongShot = survey.isScattered && !isVast;
+  outcome.shortlist = shortlistFor<GatherRow>(Family::Gather, survey, false);
+  return outcome;
+}
+
+void SourcePlan::releaseAllBut(Strategy kept) {
+  for (size_t i = 0; i < strategyCount; ++i)
+    if (Strategy(i) != kept && familyOf(Strategy(i)) == Family::Gather &&
+        gatherRow(Strategy(i)).copier)
+      gatherRow(Strategy(i)).copier->release(*this);
+  if (kept == Strategy::Original)
     tape.release();
-  else if (stream.isBuilt())
+  else if (hasTrait(kept, Row::SpendsPlan) &&
+           gatherRow(kept).copier->isBuilt(*this))
     tape.forgetOrder();
 }
 
@@ -43,12 +69,13 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
     sampled = {};
     roomEnd = nullptr;
     isConfirming = ie_miss && plan->signature;
-  } else if (decision.strategy != Strategy::Balance) {
-    if (!mayCopy)
-      decision.strategy = Strategy::Prefetch;
-    if (!plan->serves(decision.strategy))
+  } else if (gatherRow(decision.strategy).followsTape) {
+    copier = mayCopy ? gatherRow(decision.strategy).copier : nullptr;
+    if (!plan->tape.hasOrder() &&
+        !(copier && hasTrait(decision.strategy, Row::SpendsPlan) &&
+          copier->isBuilt(*plan)))
       return;
-    if (decision.strategy != Strategy::Prefetch) {
+    if (copier) {
       ie_head.ie_watchBytes = SIZE_MAX / 2;
       ie_head.ie_conflict = noteWrite;
     }
@@ -139,7 +166,7 @@ void Source::start(ie_source *self, ie_address at, ie_size bytes) {
   Source &source = sourceOf(self);
   source.anchor(at, bytes);
   source.ie_tape = source.plan->tape.begin();
-  if (source.decision.strategy == Strategy::Prefetch) {
+  if (!source.copier) {
     source.setWindow(source.plan->tape.elements());
     source.ie_copy = source.ie_origin;
     source.ie_miss = missTape;
@@ -151,22 +178,14 @@ void Source::start(ie_source *self, ie_address at, ie_size bytes) {
 }
 
 void Source::startCopy() {
-  const bool streams = decision.strategy == Strategy::Stream;
-  if (streams ? !plan->stream.isBuilt() : !plan->replica.isBuilt()) {
+  if (!copier->isBuilt(*plan)) {
     const double started = now();
-    tally.isOutOfMemory =
-        streams ? !plan->stream.build(plan->tape, plan->elementBytes)
-                : !plan->replica.build(plan->tape, plan->elementBytes);
+    tally.isOutOfMemory = !copier->build(*plan);
     tally.setupSeconds = now() - started;
     if (tally.isOutOfMemory)
       return giveUp();
   }
-  if (streams) {
-    ie_cursors = plan->stream.rewind();
-  } else {
-    ie_slotsOffset = addressOf(plan->replica.slots()) - addressOf(ie_tape);
-    ie_copy = addressOf(plan->replica.values());
-  }
+  copier->attach(*plan, *this);
   ie_miss = missCopy;
   alive = fresh = readable = {};
   directLoads = 0;
@@ -237,20 +256,13 @@ void Source::refresh() {
     return;
   if (fresh.empty())
     fresh = {wanted.begin, wanted.begin};
-  const Range below = {wanted.begin, fresh.begin},
-              above = {fresh.end, wanted.end};
   // The program may have protected the middle of its array.
   const Range bytes = bytesOf(wanted);
   if (readable.empty())
     readable = readableAround(bytes.begin);
   if (bytes.within(readable).size() < bytes.size())
     return giveUp();
-  if (ie_cursors) {
-    plan->stream.refresh(ie_origin, wanted, fresh);
-  } else {
-    plan->replica.refresh(ie_origin, below);
-    plan->replica.refresh(ie_origin, above);
-  }
+  copier->refresh(*plan, ie_origin, wanted, fresh);
   setWindow(fresh = wanted);
 }
 

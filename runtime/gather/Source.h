@@ -10,11 +10,7 @@
 namespace ie {
 
 struct SourcePlan {
-  bool serves(Strategy strategy) const {
-    return tape.hasOrder() ||
-           (strategy == Strategy::Stream && stream.isBuilt());
-  }
-  /// A stream does without the tape that it was built from.
+  /// A copy that spends the plan does without the tape that it was built from.
   void releaseAllBut(Strategy strategy);
 
   // From the last sample.
@@ -28,6 +24,37 @@ struct SourcePlan {
   Stream stream;
   Replica replica;
 };
+
+/// What the probes saw of the sources whose loads are scattered.
+struct GatherSurvey {
+  bool isScattered = false, mayCopy = false, isSkewed = false;
+  bool isCyclic = false; ///< The iterations were dealt out anew.
+};
+
+/// How a strategy keeps its copy of a source.
+struct Copier {
+  bool (*isBuilt)(const SourcePlan &);
+  bool (*build)(SourcePlan &); ///< False if there is no memory.
+  void (*attach)(SourcePlan &, ie_source &);
+  /// Copies the elements in `wanted`; those in `fresh` are up to date.
+  void (*refresh)(SourcePlan &, uintptr_t origin, Range wanted, Range fresh);
+  void (*release)(SourcePlan &);
+};
+
+struct GatherRow : Row {
+  Promise (*rate)(const GatherSurvey &);
+  bool followsTape = true;
+  /// Without one, or where a source may not be copied, the tape is prefetched.
+  const Copier *copier = nullptr;
+};
+
+inline bool mayCopySources(const ie_site &loop, bool) {
+  return loop.ie_traits & IE_COPIES;
+}
+
+/// `plans` holds every source of every thread.
+Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
+                    bool isCyclic);
 
 class alignas(cacheLine) Source : public ie_source {
 public:
@@ -56,6 +83,7 @@ private:
 
   SourcePlan *plan = nullptr;
   Decision decision;
+  const Copier *copier = nullptr;
   bool isAnchored = false;
 
   unsigned sizeBits = 0;

@@ -1,4 +1,4 @@
-#include "gather/Stream.h"
+#include "gather/Source.h"
 
 namespace ie {
 bool Stream::build(const Tape &tape, size_t bytes) {
@@ -97,5 +97,26 @@ bool Stream::skip(size_t element) {
   }
   return false;
 }
+
+constexpr Copier copier = {
+    [](const SourcePlan &plan) { return plan.stream.isBuilt(); },
+    [](SourcePlan &plan) {
+      return plan.stream.build(plan.tape, plan.elementBytes);
+    },
+    [](SourcePlan &plan, ie_source &source) {
+      source.ie_cursors = plan.stream.rewind();
+    },
+    [](SourcePlan &plan, uintptr_t origin, Range wanted, Range fresh) {
+      plan.stream.refresh(origin, wanted, fresh);
+    },
+    [](SourcePlan &plan) { plan.stream.release(); }};
+
+extern const GatherRow rowOfStream = {
+    {"stream", mayCopySources, Row::SpendsPlan},
+    [](const GatherSurvey &survey) {
+      return survey.mayCopy ? Promise::Best : Promise::None;
+    },
+    true,
+    &copier};
 
 } // namespace ie

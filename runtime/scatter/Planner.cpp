@@ -154,32 +154,17 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
   }
 
   Outcome outcome;
-  Shortlist &list = outcome.shortlist;
+
   if (!(execution.traits & IE_REDUCTION))
     outcome.originalFloor = double(updates) * atomicSeconds() / threads;
-  const bool repaysCopies = updates >= copyBytes / cacheLine / 2;
-  if (!execution.isExclusive) {
-    if (repaysCopies || wantsAny)
-      list.add(Strategy::Buffer);
-    return outcome;
-  }
-
   const double ownedShare = execution.traits & IE_DYNAMIC && threads > 1
                                 ? 0
                                 : double(ownedUpdates) / double(updates + 1);
-  const size_t cache = coreCacheBytes(), bytesPerThread = copyBytes / threads;
-  // With nearly everything owned, copies would only add memory.
-  const bool mayShare = ownedShare < 0.98 || (threads > 1 && copyBytes < cache);
-  if (ownedShare >= 0.9)
-    list.add(Strategy::Owner);
-  if (mayShare && bytesPerThread >= 24 * cache)
-    list.add(Strategy::Binning);
-  if (mayShare && repaysCopies)
-    list.add(Strategy::Private);
-  if (mayShare && bytesPerThread >= (repaysCopies ? 16 : 8) * cache)
-    list.add(Strategy::Binning);
-  if (ownedShare >= 0.7 || (wantsAny && list.empty()))
-    list.add(Strategy::Owner);
+  outcome.shortlist = shortlistFor<ScatterRow>(
+      Family::Scatter,
+      ScatterSurvey{execution.isExclusive, threads, updates, ownedShare,
+                    copyBytes, coreCacheBytes()},
+      wantsAny);
   return outcome;
 }
 

@@ -3,9 +3,6 @@
 #include "scatter/Planner.h"
 
 namespace ie {
-namespace {
-constexpr unsigned logTargetShift = 56;
-} // namespace
 
 void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
                      TargetPlan *newPlans, unsigned newThread,
@@ -25,12 +22,11 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
     target.reset(*this, keepsBlocks);
 
   // Whoever updates in place may have to be waited for.
-  const bool updatesInPlace = canTakeTurns() &&
-                              strategy() != Strategy::Buffer &&
-                              strategy() != Strategy::Binning;
+  const bool updatesInPlace =
+      canTakeTurns() && mergesBy(ScatterRow::Merge::BySlices);
   mode = updatesInPlace ? Mode::Parallel : Mode::Atomic;
   isWary = isConfined();
-  if (strategy() == Strategy::Ordered) {
+  if (isOrdered()) {
     mode = Mode::Logging;
     isWary = true;
     // A thread that takes a chunk early would hold iterations out of order.
@@ -46,7 +42,7 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
 Target &Scatterer::openTarget(unsigned index, uintptr_t base) {
   Target &target = targets[index];
   target.base = isConfined() ? 0 : base;
-  if (isInspecting() || strategy() == Strategy::Ordered)
+  if (isInspecting() || isOrdered())
     return target;
   if (plans[index].kind >= 0)
     openWindow(target, plans[index]);
@@ -63,28 +59,26 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
   const Range dense = (isDynamic ? plan.teamDense : plan.dense).shifted(moved);
   const uint64_t updates =
       isDynamic ? plan.teamUpdates / threads : plan.updates;
-  const bool isOwner = strategy() == Strategy::Owner && mode == Mode::Parallel;
-  // In the cache, a copy is faster: its loads and stores do not collide with
-  // the inputs'.
-  const bool savesCopy = strategy() == Strategy::Private && thread == 0 &&
-                         mode == Mode::Parallel &&
-                         dense.size() > coreCacheBytes() / 4;
+  Opening opening = {target,
+                     plan,
+                     dense,
+                     plan.owned.shifted(moved),
+                     updates,
+                     thread,
+                     mode == Mode::Parallel,
+                     isConfined()};
   tally.accesses += updates;
-  expectedSlowUpdates +=
-      plan.updates - (isOwner ? plan.ownedUpdates : plan.denseUpdates);
 
-  const double started = target.needsSetup(strategy(), dense) ? now() : 0;
+  const double started =
+      target.needsSetup(mergesBy(ScatterRow::Merge::BySegments), dense) ? now()
+                                                                        : 0;
   if (target.overlapsExtent(dense))
     tally.misses += updates;
-  else if (isOwner)
-    target.useInPlace(claimRun(plan.owned.shifted(moved), thread));
-  else if (savesCopy)
-    target.useInPlace(claimRun(dense, thread));
-  else if (strategy() == Strategy::Binning && !isConfined())
-    tally.isOutOfMemory |= !target.useBins(dense, updates);
   else
-    tally.isOutOfMemory |= !target.useCopy(dense);
-  if (!isOwner && updates > dense.size() / 2)
+    tally.isOutOfMemory |= !row().open(opening);
+  expectedSlowUpdates += plan.updates - (opening.tookOwned ? plan.ownedUpdates
+                                                           : plan.denseUpdates);
+  if (!opening.tookOwned && updates > dense.size() / 2)
     target.warmWindow();
   if (started > 0)
     tally.setupSeconds += now() - started;
@@ -175,46 +169,13 @@ void Scatterer::takeTurn() {
     deferNothing();
 }
 
-void Scatterer::takeOrderedTurn() {
-  waitUntil([&] { return team->turn == thread; });
-  for (size_t i = 0; i < logLength; ++i) {
-    const ie_queued &entry = logEntries.data<ie_queued>()[i];
-    ie_queued plain = {entry.ie_at & ((uintptr_t(1) << logTargetShift) - 1),
-                       entry.ie_value};
-    const Algebra &algebra = *targets[entry.ie_at >> logTargetShift].algebra;
-    if (hasCompany())
-      algebra.drainAtomically(memoryAt(plain.ie_at), &plain.ie_value,
-                              algebra.size);
-    else
-      algebra.applyQueued(&plain, 1);
-  }
-  mode = Mode::Alone;
-  deferNothing();
-}
-
 void Scatterer::deferNothing() {
   for (Target &target : targets)
     target.takeSharedMemory(/*keepsMissing=*/isInspecting() || hasCompany());
 }
 
-void *Scatterer::log(Target &target, uintptr_t at) {
-  const size_t bytes = (logLength + 1) * sizeof(ie_queued);
-  if (team->turn.load(std::memory_order_relaxed) == thread ||
-      !(execution->traits & IE_REPLAYABLE) || uint64_t(at) >> logTargetShift ||
-      (bytes > logEntries.size() && !logEntries.reserve(2 * bytes))) {
-    takeOrderedTurn();
-    return hasCompany() ? nullptr : memoryAt(at);
-  }
-  if (!target.deferred().contains(at))
-    target.watchAlso({at, at + 1});
-  ie_queued &entry = logEntries.data<ie_queued>()[logLength++];
-  entry = {at | uint64_t(&target - targets.begin()) << logTargetShift,
-           target.algebra->identity};
-  return &entry.ie_value;
-}
-
 bool Scatterer::finish() {
-  if (strategy() == Strategy::Ordered) {
+  if (isOrdered()) {
     if (mode == Mode::Logging)
       takeOrderedTurn();
     ++team->turn;
@@ -229,7 +190,7 @@ bool Scatterer::finish() {
     tally.misses += slowUpdates - std::min(slowUpdates, expectedSlowUpdates);
 
   const bool flushes =
-      !execution->isExclusive || strategy() == Strategy::Buffer;
+      !execution->isExclusive || mergesBy(ScatterRow::Merge::Alone);
   if (flushes || mode == Mode::Alone)
     for (Target &target : targets)
       mergedBytes += target.drain({}, /*atomically=*/mode != Mode::Alone);
@@ -250,7 +211,7 @@ Slices Scatterer::mergeSlices() const {
     const Target &target = team->members[other].targets[0];
     all = all.joined(target.deferred()).joined(target.window());
   }
-  if (strategy() == Strategy::Binning)
+  if (mergesBy(ScatterRow::Merge::BySegments))
     return {0, Bins::largestSegmentBytes, thread, threads};
   all = all.widenedTo(blockBytes);
   const size_t blocks = (all.size() / blockBytes + threads - 1) / threads;

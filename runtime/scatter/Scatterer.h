@@ -8,6 +8,51 @@ namespace ie {
 
 class Scatterer;
 
+/// What an inspection saw of all targets together.
+struct ScatterSurvey {
+  bool isExclusive;
+  unsigned threads;
+  uint64_t updates;
+  double ownedShare; ///< Of the updates: those to the thread's own blocks.
+  size_t copyBytes,
+      cacheBytes; ///< The whole team's copies, and a core's cache.
+
+  /// A merge costs a line about as much as half an atomic.
+  bool repaysCopies() const { return updates >= copyBytes / cacheLine / 2; }
+  /// With nearly everything owned, copies would only add memory, unless small.
+  bool mayShare() const {
+    constexpr double nearlyAll = 0.98;
+    return isExclusive &&
+           (ownedShare < nearlyAll || (threads > 1 && copyBytes < cacheBytes));
+  }
+};
+
+/// One thread's target, about to get its window.
+struct Opening {
+  Target &target;
+  const TargetPlan &plan;
+  Range dense, owned; ///< As planned, where the array is now.
+  uint64_t updates;
+  unsigned thread;
+  bool mayClaim, isConfined;
+  bool tookOwned = false; ///< The window is `owned`, and not `dense`.
+};
+
+struct ScatterRow : Row {
+  Promise (*rate)(const ScatterSurvey &);
+  /// False if there is no memory.
+  bool (*open)(Opening &);
+  enum class Merge : uint8_t {
+    BySlices,   ///< Each thread takes a slice; some may have updated in place.
+    BySegments, ///< Of the bins.
+    Alone,      ///< Each applies its own with atomics, with no barrier.
+  } merge = Merge::BySlices;
+};
+
+inline bool scattersAsTeam(const ie_site &loop, bool isSolo) {
+  return loop.ie_targets && !isSolo;
+}
+
 struct ScatterTeam {
   void reset() {
     retreats = isTurnTaken = isMerged = false;
@@ -82,6 +127,15 @@ private:
   };
 
   Strategy strategy() const { return execution->scatter.strategy; }
+  /// There is none while inspecting.
+  const ScatterRow &row() const {
+    return static_cast<const ScatterRow &>(rowOf(strategy()));
+  }
+  bool mergesBy(ScatterRow::Merge merge) const {
+    return merge ==
+           (isInspecting() ? ScatterRow::Merge::BySlices : row().merge);
+  }
+  bool isOrdered() const { return hasTrait(strategy(), Row::KeepsOrder); }
   /// A read under a lock may be of a target. Such a read must see every
   /// thread's updates, so threads run together only while updates stay inside
   /// the planned range and reads outside it; after that they take turns.

@@ -6,7 +6,6 @@
 // wrong costs time and nothing else.
 #pragma once
 
-#include "Settings.h"
 #include "scatter/Bins.h"
 #include "scatter/BlockTable.h"
 #include "scatter/TargetPlan.h"
@@ -54,9 +53,8 @@ public:
     return !range.empty() && gapAround(range.begin).end < range.end;
   }
   /// True if the strategy's memory is yet to be allocated.
-  bool needsSetup(Strategy strategy, Range range) const {
-    return strategy == Strategy::Binning ? !bins.hasMemory()
-                                         : copy.size() < range.size();
+  bool needsSetup(bool usesBins, Range range) const {
+    return usesBins ? !bins.hasMemory() : copy.size() < range.size();
   }
   void useInPlace(Range range);
   [[nodiscard]] bool useCopy(Range range);

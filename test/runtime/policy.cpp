@@ -1,6 +1,6 @@
 // The policy, against a simulated loop whose timings the test chooses.
 // RUN: clang++-19 -std=c++17 -fsanitize=undefined -fno-sanitize-recover=all \
-// RUN:   -I%root/runtime %s %root/runtime/Policy.cpp -o policy
+// RUN:   -I%root/runtime -I%root/runtime/include %s %root/runtime/Policy.cpp -o policy
 // RUN: ./policy
 #include "Policy.h"
 #include <algorithm>
