@@ -1,5 +1,6 @@
 // ie-rewrite FILE...: the rewritten sources, or a report on their loops.
 #include "report/Formats.h"
+#include "rewrite/Dump.h"
 #include "rewrite/Options.h"
 #include "rewrite/Outputs.h"
 #include "rewrite/Stage.h"
@@ -157,13 +158,20 @@ public:
                                Twine(inputs.size()) +
                                " files; use --output-dir or --report");
     if (!options.database.empty() || inputs.size() > 1 ||
-        options.dumpsCallGraph)
+        options.dump == "paths")
       if (Error error = analyse(options, units).moveInto(settings.program))
         return error;
 
-    if (options.dumpsCallGraph)
+    if (options.dump == "paths")
       outputs[reportFile()] = drawCallGraph(*settings.program);
-    if (!options.dumpsCallGraph || options.outputIsSource() ||
+    else if (!options.dump.empty())
+      for (const Command &command : commandsFor(inputs)) {
+        Expected<std::string> text = dump(options.dump, command, settings);
+        if (!text)
+          return text.takeError();
+        outputs[reportFile()] += *text;
+      }
+    if (options.dump.empty() || options.outputIsSource() ||
         !options.outputDirectory.empty())
       if (Error error = rewrite())
         return error;

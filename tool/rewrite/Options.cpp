@@ -1,4 +1,6 @@
 #include "rewrite/Options.h"
+#include "rewrite/Dump.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <getopt.h>
 
@@ -20,6 +22,8 @@ source or a report. It never edits in place. To build a program, use ie-wrap.
   --stats PATH         add to the HTML report what IE_STATS recorded in a file,
                        or in the .json files of a directory; may be repeated
   --dump-call-graph    print the call graph with its flags, as DOT
+  --dump=STAGE         print what a stage finds: frontend, loops, effects, body,
+                       verdict, summary, paths, edits or verify
   -j N                 work on N files at once (default: one on each core)
   --cflags, --libs     print what rewritten code needs to compile, or to link
   --version, --help
@@ -37,6 +41,7 @@ constexpr option longOptions[] = {
     {"report", required_argument, nullptr, 'R'},
     {"stats", required_argument, nullptr, 'S'},
     {"stage", required_argument, nullptr, 'W'},
+    {"dump", required_argument, nullptr, 'U'},
     {"dump-call-graph", no_argument, nullptr, 'G'},
     {"cflags", no_argument, nullptr, 'C'},
     {"libs", no_argument, nullptr, 'L'},
@@ -55,7 +60,7 @@ Error apply(Options &options, int key, StringRef word,
   case 'D': options.outputDirectory = value; break;
   case 'S': options.statistics.push_back(value); break;
   case 'W': options.stage = value; break;
-  case 'G': options.dumpsCallGraph = true; break;
+  case 'G': options.dump = "paths"; break;
   case 'C': options.cflags = true; break;
   case 'L': options.libs = true; break;
   case 'V': options.version = true; break;
@@ -64,6 +69,14 @@ Error apply(Options &options, int key, StringRef word,
   case 'j':
     if (StringRef(value).getAsInteger(10, options.jobs))
       return createStringError("-j takes a number, not '" + value + "'");
+    break;
+  case 'U':
+    options.dump = value;
+    if (!is_contained(dumpStages, value))
+      return createStringError(
+          "--dump takes " +
+          join(std::begin(dumpStages), std::end(dumpStages), ", ") + ", not '" +
+          value + "'");
     break;
   case 'R':
     options.report = StringSwitch<Format>(value)
@@ -93,9 +106,9 @@ Error checkUsage(const Options &options) {
   if (!options.output.empty() && !options.outputDirectory.empty() &&
       (options.report == Format::None || options.outputIsSource()))
     return createStringError("-o and --output-dir exclude each other");
-  if (options.dumpsCallGraph && options.report != Format::None)
+  if (!options.dump.empty() && options.report != Format::None)
     return createStringError(
-        "--report and --dump-call-graph exclude each other");
+        "--report and --dump or --dump-call-graph exclude each other");
   if (!options.statistics.empty() && options.report != Format::Html)
     return createStringError("--stats needs --report=html");
   return Error::success();
@@ -104,7 +117,7 @@ Error checkUsage(const Options &options) {
 } // namespace
 
 bool Options::outputIsSource() const {
-  if (report == Format::None && !dumpsCallGraph)
+  if (report == Format::None && dump.empty())
     return outputDirectory.empty();
   return Invocation({"cc", "./" + output}, "/").has(Role::Source);
 }

@@ -17,7 +17,7 @@ struct Options {
   std::string stage; ///< For ie-wrap: the flags are then a whole command.
   Format report = Format::None;
   unsigned jobs = 0;
-  bool dumpsCallGraph = false;
+  std::string dump; ///< The name of a stage.
   bool cflags = false, libs = false, help = false, version = false;
 
   /// Whether a rewritten source goes to -o or to standard output. Beside a
