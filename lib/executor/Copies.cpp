@@ -3,6 +3,7 @@
 #include "executor/Executor.h"
 #include "frontend/Unit.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -55,7 +56,15 @@ std::string Executor::copyOf(TokenRange tokens, size_t number,
     copy.replace({label, label},
                  {name(unit.preprocessor.getSpelling(unit.tokens[label]) +
                        Twine(number) + "_")});
-  return placed(tokens, copy.spell(tokens));
+  const std::string text = placed(tokens, copy.spell(tokens));
+  const bool isFixed =
+      llvm::any_of(std::array{"R\"", "\\\n", "\\\r"}, [&](StringRef sign) {
+        return StringRef(text).contains(sign);
+      });
+  std::string marked;
+  for (const StringRef line : llvm::split(StringRef(text).drop_back(), '\n'))
+    marked += ((isFixed ? fixedLine : usersLine) + line + "\n").str();
+  return marked;
 }
 
 /// Inner changes come first.

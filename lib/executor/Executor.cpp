@@ -60,49 +60,45 @@ std::string Executor::trips() const {
                  asCounter(bounds->bound), bounds->includesBound ? " + 1" : "");
 }
 
-std::string Executor::indented(StringRef lines) const {
-  const std::string indent(
+std::string Executor::laidOut(StringRef lines, int depth) const {
+  const std::string margin(
       unit.sources().getExpansionColumnNumber(
           unit.tokens[blueprint.construct->code.first].getLocation()) -
           1,
       ' ');
   std::string text;
-  while (!lines.empty()) {
-    text += (lines.starts_with("#") ? "" : indent) +
-            lines.split('\n').first.str() + "\n";
-    lines = lines.split('\n').second;
+  for (StringRef line : llvm::split(lines.drop_back(), '\n')) {
+    const bool isFixed = line.consume_front(fixedLine),
+               isUsers = isFixed || line.consume_front(usersLine);
+    depth -= !isUsers && line.starts_with("}");
+    if (!isFixed && !line.empty() && !line.starts_with("#"))
+      text += (isUsers ? "" : margin) + std::string(2 * size_t(depth), ' ');
+    (text += line) += '\n';
+    depth += !isUsers && (line.ends_with("{") || line.starts_with("{ /*"));
   }
   return text;
 }
 
-/// The site is not constant, so that no compiler merges two instances' sites.
 std::string Executor::head() const {
-  return indented(
-      formatv("{{\nstatic struct ie_site {0} = {{{1}, {2:x16}u,\n    __FILE__, "
-              "{3}, {4},\n    {5}, {6}, {7}};\nstruct ie_run {8};\n",
-              siteName(), funcID, id,
-              cStringLiteral(loop.function->getQualifiedNameAsString()), line,
-              site.traits.empty() ? "0" : llvm::join(site.traits, " | "),
-              site.targets, site.sources, name("run"))
-          .str());
-}
-
-std::string Executor::tail() const {
-  return indented("ie_end(&" + name("run") + ");\n}");
+  return formatv(
+      "{{ /* ie: an executor for this loop, or else the loop as written. */\n"
+      "IE_LOOP({0}, {1:x16}u, {2}, {3}, {4},\n    {5}, {6}, {7});\n",
+      name("run"), id, funcID,
+      cStringLiteral(loop.function->getQualifiedNameAsString()), line,
+      site.traits.empty() ? "0" : llvm::join(site.traits, " | "), site.targets,
+      site.sources);
 }
 
 std::string Executor::arguments() const {
   std::string key = "0";
   for (const std::string &address : site.keys)
     key = formatv("ie_mix({0}, {1})", key, address);
-  return formatv(
-      "&{0}, &{1}, ie_isCallPathValid({2}){3},\n    ie_patternOf({4}, {5})",
-      name("run"), siteName(), funcID, site.validBits, trips(), key);
+  return formatv("{0}, ie_isCallPathValid({1}){2},\n    {3}, {4}", name("run"),
+                 funcID, site.validBits, trips(), key);
 }
 
 std::string Executor::openLane(size_t copy) const {
-  std::string text = formatv("struct ie_lane *const {0} = ie_openLane(&{1});\n",
-                             name("lane"), name("run"));
+  std::string text = formatv("IE_LANE({0}, {1});\n", name("lane"), name("run"));
   std::set<std::string> declared;
   for (const auto &[first, array] : blueprint.invariants.arrays)
     if (declared.insert(hoistedName(array)).second)
@@ -110,26 +106,22 @@ std::string Executor::openLane(size_t copy) const {
                       addressOf(array));
   for (const auto &[kind, part] : ArrayRef(blueprint.parts).take_front(copy))
     text += part->open(*this);
-  return indented(text);
-}
-
-std::string Executor::closeLane() const {
-  return indented("ie_closeLane(" + name("lane") + ");");
+  return text;
 }
 
 /// The leading part has a copy to itself, and so pays nothing for the others.
 Wrap Executor::branch(StringRef begin, StringRef prologue,
                       llvm::function_ref<std::string(size_t)> spellCopy) const {
   std::string text = spellCopy(1);
-  for (size_t copy = 2; copy <= copies(); ++copy)
-    text = indented(formatv("if (ie_copyOf(&{0}) == {1}) {{", name("run"), copy)
-                        .str()) +
-           spellCopy(copy) + indented("} else {") + text + indented("}");
+  for (size_t copy = 2; copy <= blueprint.parts.size(); ++copy)
+    text = formatv("if (ie_copyOf(&{0}) == {1}) {{\n{2}} else {{\n{3}}\n",
+                   name("run"), copy, spellCopy(copy), text);
   return {*editableRange(unit, *loop.directive),
-          head() +
-              indented(formatv("if ({0}) {{\n{1}", begin, prologue).str()) +
-              text + indented("} else {"),
-          indented("}") + tail()};
+          laidOut(formatv("{0}if ({1}) {{\n{2}{3}} else {{\n", head(), begin,
+                          prologue, text)
+                      .str(),
+                  0),
+          laidOut("}\n" + tail(), 2)};
 }
 
 std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,

@@ -45,16 +45,17 @@ public:
 
   // For the forms. Copies are numbered from 1, and text is whole lines.
 
-  size_t copies() const { return blueprint.parts.size(); }
   /// True if some part of that copy has the need; by default, of any copy.
   bool needs(bool Needs::*need, size_t copy = SIZE_MAX) const;
   /// Opens the block that holds the site and the run, which `tail` closes.
   std::string head() const;
-  std::string tail() const;
-  /// Those that each of the ie_begin functions starts with.
+  std::string tail() const { return "ie_end(&" + name("run") + ");\n}\n"; }
+  /// Those that each of the IE_BEGIN macros starts with.
   std::string arguments() const;
   std::string openLane(size_t copy) const;
-  std::string closeLane() const;
+  std::string closeLane() const {
+    return "ie_closeLane(" + name("lane") + ");\n";
+  }
   /// `changes` may hold the form's own already.
   std::string copyOf(TokenRange tokens, size_t copy, Copy changes) const;
   /// The original, and before it the text that `spellCopy` gives for each copy.
@@ -62,7 +63,8 @@ public:
               llvm::function_ref<std::string(size_t)> spellCopy) const;
   /// Each copy follows its helper. Those that others call must come first.
   std::vector<Wrap> helperCopies() const;
-  std::string indented(llvm::StringRef lines) const;
+  /// Indents lines by their braces, starting inside `depth` of them.
+  std::string laidOut(llvm::StringRef lines, int depth) const;
 
   const Unit &unit;
   const LoopInstance &loop;
@@ -72,10 +74,13 @@ public:
 private:
   std::string helperName(size_t scope) const;
   std::string hoistedName(const Anchor &array) const;
-  std::string siteName() const { return name(formatv("site{0:x-}_", id)); }
+
   std::string placed(TokenRange tokens, const std::string &text) const;
   void changeScope(Copy &copy, size_t scope, size_t parts) const;
 
+  /// These start a line of the user's until it is laid out. A fixed one may be
+  /// inside a literal, and cannot be indented.
+  static constexpr llvm::StringLiteral usersLine = "\f", fixedLine = "\v";
   const uint64_t id;
   const std::string funcID;
   const unsigned line;

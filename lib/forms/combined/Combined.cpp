@@ -103,14 +103,14 @@ class Combined : public Pragma {
       changes.replace({token, token}, {name});
     }
     const std::string begin =
-        formatv("ie_begin({0}, {1})", executor.arguments(), teamSize(executor));
+        formatv("IE_BEGIN({0}, {1})", executor.arguments(), teamSize(executor));
     return {executor.branch(begin, constants, [&](size_t copy) {
       return "#pragma omp parallel" + keptClauses(executor, true) +
-             sharingClauses(executor) + "\n" + executor.indented("{") +
-             executor.openLane(copy) + "#pragma omp for" +
-             keptClauses(executor, false) + scheduleOf(executor, copy) +
-             " nowait\n" + executor.copyOf(code, copy, changes) +
-             executor.closeLane() + executor.indented("}");
+             sharingClauses(executor) + "\n{\n" + executor.openLane(copy) +
+             "#pragma omp for" + keptClauses(executor, false) +
+             scheduleOf(executor, copy) + " nowait\n" +
+             executor.copyOf(code, copy, changes) + executor.closeLane() +
+             "}\n";
     })};
   }
 

@@ -53,12 +53,12 @@ class Worksharing : public Pragma {
     if (!teamMeets)
       return spellSolo(executor);
     return {executor.branch(
-        "ie_beginTeam(" + executor.arguments() + ")", "", [&](size_t copy) {
-          return executor.indented("{") + executor.openLane(copy) +
-                 "#pragma omp for" + keptClauses(executor, false) +
-                 keptSchedule(executor) + " nowait\n" +
+        "IE_BEGIN_TEAM(" + executor.arguments() + ")", "", [&](size_t copy) {
+          return "{\n" + executor.openLane(copy) + "#pragma omp for" +
+                 keptClauses(executor, false) + keptSchedule(executor) +
+                 " nowait\n" +
                  executor.copyOf(code, copy, Copy(executor.unit)) +
-                 executor.closeLane() + executor.indented("}");
+                 executor.closeLane() + "}\n";
         })};
   }
 
@@ -67,15 +67,16 @@ class Worksharing : public Pragma {
     const std::string copy = executor.name("copy");
     std::vector<Wrap> wraps = {
         {*editableRange(unit, *executor.loop.directive),
-         executor.head() +
-             executor.indented("const int " + copy + " = ie_beginSolo(" +
-                               executor.arguments() + ");") +
-             executor.openLane(1),
-         executor.closeLane() +
-             (executor.needs(&Needs::defers) && !hasNowait
-                  ? "#pragma omp barrier\n"
-                  : "") +
-             executor.tail()}};
+         executor.laidOut(executor.head() + "const int " + copy +
+                              " = IE_BEGIN_SOLO(" + executor.arguments() +
+                              ");\n" + executor.openLane(1),
+                          0),
+         executor.laidOut(executor.closeLane() +
+                              (executor.needs(&Needs::defers) && !hasNowait
+                                   ? "#pragma omp barrier\n"
+                                   : "") +
+                              executor.tail(),
+                          1)}};
     if (flushesFirst) {
       const SourceLocation last = Lexer::getLocForEndOfToken(
           unit.sources()
@@ -85,10 +86,11 @@ class Worksharing : public Pragma {
       wraps.push_back({{last, last}, " nowait", "", /*isInline=*/true});
     }
     wraps.push_back({*spelledRange(unit, body),
-                     executor.indented("{ if (" + copy + ") {") +
-                         executor.copyOf(body, 1, Copy(unit)) +
-                         executor.indented("} else {"),
-                     executor.indented("} }")});
+                     executor.laidOut("{\nif (" + copy + ") {\n" +
+                                          executor.copyOf(body, 1, Copy(unit)) +
+                                          "} else {\n",
+                                      1),
+                     executor.laidOut("}\n}\n", 3)});
     return wraps;
   }
 

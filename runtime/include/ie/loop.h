@@ -347,4 +347,20 @@ static __inline__ __attribute__((__unused__)) void ie_end(ie_run *__run) {
     ie_record(__run);
 }
 
+/* The frame, as the rewriter spells it. IE_LOOP declares the site and the run.
+ * The linker may merge sites of one name, so `id` stands for the whole text. A
+ * site is not constant, so that no compiler merges two instances' sites. */
+#define IE_LOOP(run, id, funcID, function, line, traits, targets, sources)     \
+  static struct ie_site ie_site_##id = {funcID, id,     __FILE__, function,    \
+                                        line,   traits, targets,  sources};    \
+  const struct ie_site *const run##_site = &ie_site_##id;                      \
+  struct ie_run run
+#define IE_BEGIN(run, valid, trips, key, threads)                              \
+  ie_begin(&run, run##_site, valid, ie_patternOf(trips, key), threads)
+#define IE_BEGIN_TEAM(run, valid, trips, key)                                  \
+  ie_beginTeam(&run, run##_site, valid, ie_patternOf(trips, key))
+#define IE_BEGIN_SOLO(run, valid, trips, key)                                  \
+  ie_beginSolo(&run, run##_site, valid, ie_patternOf(trips, key))
+#define IE_LANE(lane, run) struct ie_lane *const lane = ie_openLane(&run)
+
 #endif
