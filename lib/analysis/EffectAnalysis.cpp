@@ -125,6 +125,7 @@ Effects EffectAnalysis::compute(const FunctionDecl &declared) {
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
     for (const CXXCtorInitializer *initializer : constructor->inits())
       scan.scan(*initializer->getInit(), frame);
+  scan.scanParameters(frame);
   scan.scan(*function->getBody(), frame);
   if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function)) {
     for (const FieldDecl *field : destructor->getParent()->fields())

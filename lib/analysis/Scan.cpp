@@ -120,7 +120,9 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   } else if (const auto *unary = dyn_cast<UnaryOperator>(&stmt)) {
     if (unary->isIncrementDecrementOp())
       addLvalue(*unary->getSubExpr(), true, frame);
-  } else if (const VarDecl *variable = variableNamedBy(expr)) {
+  } else if (const VarDecl *variable = isa<DeclRefExpr, MemberExpr>(stmt)
+                                           ? stepOf(*expr).variable
+                                           : nullptr) {
     if (isThreadLocal(*variable))
       scanThreadLocal(*variable, stmt, frame);
   } else if (const std::optional<CallParts> call = asCall(stmt)) {
@@ -190,12 +192,23 @@ void Scan::scanDeclaration(const VarDecl &variable, const Stmt &site,
     for (const BindingDecl *binding : whole->bindings())
       if (const VarDecl *holder = binding->getHoldingVar())
         scan(*holder->getInit(), frame);
-  for (QualType type = variable.getType()->getPointeeType(); !type.isNull();) {
+  scanSizes(variable.getType()->getPointeeType(), frame);
+}
+
+void Scan::scanParameters(const Frame &frame) {
+  for (const ParmVarDecl *parameter : frame.function->parameters())
+    scanSizes(parameter->getOriginalType(), frame);
+}
+
+void Scan::scanSizes(QualType type, const Frame &frame) {
+  while (!type.isNull() && type->isVariablyModifiedType()) {
     const VariableArrayType *array =
         effects.unit.ast.getAsVariableArrayType(type);
     if (array && array->getSizeExpr())
       scan(*array->getSizeExpr(), frame);
-    type = array ? array->getElementType() : QualType();
+    type = type->isArrayType()
+               ? effects.unit.ast.getAsArrayType(type)->getElementType()
+               : type->getPointeeType();
   }
 }
 

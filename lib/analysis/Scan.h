@@ -41,6 +41,9 @@ public:
   void scanDestruction(clang::QualType type, const clang::Stmt &site,
                        const Frame &frame);
 
+  /// The sizes in their types are evaluated on entry.
+  void scanParameters(const Frame &frame);
+
   std::vector<Access> accesses;
   /// The first statement of each sort, or null.
   const clang::Stmt *synchronises = nullptr, *usesThreadIdentity = nullptr;
@@ -55,6 +58,7 @@ public:
 protected:
   /// True if the subclass has dealt with `stmt` and all below it.
   virtual bool intercept(const clang::Stmt &, const Frame &) { return false; }
+  void noteUnknown(const clang::Stmt &site, std::string name);
   void scanChildren(const clang::Stmt &stmt, const Frame &frame);
   void addEffects(const clang::FunctionDecl &callee, const CallParts &call,
                   const clang::Stmt &site, const Frame &frame);
@@ -81,7 +85,7 @@ private:
 
   void addLvalue(const clang::Expr &lvalue, bool writes, const Frame &frame);
   void addOutput(const clang::Expr &site, const Frame &frame);
-  void noteUnknown(const clang::Stmt &site, std::string name);
+  void scanSizes(clang::QualType type, const Frame &frame);
 
   bool hasInitialisedThread = false;
 };

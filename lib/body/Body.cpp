@@ -126,8 +126,12 @@ void Body::scanClauses(const OMPExecutableDirective &directive,
       // The region's own run outside the lanes, where no update is deferred,
       // but while the team has the gate.
       const size_t known = accesses.size();
-      for (const Expr *code : codeAroundLanes(*clause))
+      for (const Expr *code : codeAroundLanes(*clause)) {
         addCalls(code, directive);
+        if (code && !isOpenMPParallelDirective(directive.getDirectiveKind()) &&
+            holds<DeclRefExpr>(*code))
+          noteUnknown(directive, "a declared reduction"); // In the lane.
+      }
       accesses.erase(accesses.begin() + long(known), accesses.end());
     }
   }
@@ -287,6 +291,7 @@ bool Body::enterHelper(const Stmt &stmt, const Frame &frame) {
   const Frame &inner = frames.emplace_back(Frame{&helper, *call, &frame});
   helperCalls[&inner] = cast<CallExpr>(&stmt);
   callees.insert(&helper);
+  scanParameters(inner);
   const ForStmt *outerLoop = std::exchange(innermostLoop, nullptr);
   scanSequence(helper.getBody(), inner);
   innermostLoop = outerLoop;

@@ -23,6 +23,16 @@ bool usesOwnName(const Stmt &code) {
   return found;
 }
 
+/// An explicit instantiation of a class, `extern` or not, skips member
+/// templates.
+const char *prefixFor(const FunctionDecl &helper) {
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&helper))
+    return method->isDependentContext() && !method->getParent()->isLocalClass()
+               ? "template <int = 0> "
+               : "";
+  return helper.getStorageClass() == SC_None ? "IE_HELPER " : "";
+}
+
 } // namespace
 
 std::optional<Refusal> Drafter::addHelper(const Frame &frame) {
@@ -59,8 +69,7 @@ std::optional<Refusal> Drafter::addHelper(const Frame &frame) {
                                 callName,
                                 callee->last + 1,
                                 scopes.at(frame.caller),
-                                !generic && !isa<CXXMethodDecl>(pattern) &&
-                                    pattern->getStorageClass() == SC_None};
+                                generic ? "" : prefixFor(*pattern)};
   const auto known = llvm::find_if(blueprint.scopes, [&](const Scope &scope) {
     return scope.helper && scope.helper->caller == helper.caller &&
            scope.helper->callName == callName;

@@ -150,10 +150,9 @@ std::vector<Wrap> Executor::helperCopies() const {
                  {helperName(number) + "(" +
                   blueprint.parts[0].second->handles(*this, true) +
                   (hasParameters ? ", " : "")});
-    wraps.push_back(
-        {*spelledRange(unit, helper.definition), "",
-         placed(helper.definition, (helper.needsStatic ? "IE_HELPER " : "") +
-                                       copy.spell(helper.definition))});
+    wraps.push_back({*spelledRange(unit, helper.definition), "",
+                     placed(helper.definition,
+                            helper.prefix + copy.spell(helper.definition))});
   }
   return wraps;
 }

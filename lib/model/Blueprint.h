@@ -73,7 +73,7 @@ struct Scope {
     size_t name, open;         ///< Its name, and the parenthesis after it.
     size_t callName, callOpen; ///< The same at the call, in scope `caller`.
     size_t caller;
-    bool needsStatic;
+    std::string prefix; ///< Keeps the copy out of other units and instances.
   };
   std::optional<Helper> helper;
   std::map<size_t, TokenRange> dropped; ///< By first token.

@@ -152,7 +152,7 @@ def stack_behind_context(p):
                         "s->out[i] += local[0] + 2 * local[2]; }")
 
 
-@twist("not shared")
+@twist("not shared", lambda p: not p.build.is_packed)
 def atomics_of_another_thread(p):
     add_to_integers(p)
     p.guard, p.cells = "atomic", 3
@@ -162,7 +162,8 @@ def atomics_of_another_thread(p):
     p.step += f"{first} -= rounds@;"
 
 
-@twist("not shared")
+# For a packed record Clang calls libatomic, whose locks are the process's own.
+@twist("not shared", lambda p: not p.build.is_packed)
 def atomics_of_another_process(p):
     add_to_integers(p)
     p.guard, p.reads_back, p.trips, p.cells = "atomic", False, 3000, 200

@@ -28,14 +28,14 @@ double lookup(int);
 // BODY: in push<double>
 // BODY-NEXT: has a scatter
 // BODY-DAG: reads 'i' of class 'int32' at i, private
-// BODY-DAG: reads 'x[idx[i]]' of class 'real64' at the array of x
+// BODY-DAG: reads 'TWICE(x[idx[i]])' of class 'real64' at the array of x
 // VERDICT: the team meets
 // VERDICT: index array: idx
 // VERDICT-NEXT: scatter
 // VERDICT-NEXT: ADD to target 0: y[idx[i]]
-// VERDICT-NEXT: watch for target 0: x[idx[i]]
+// VERDICT-NEXT: watch for target 0: x [ idx [ i ] ]
 // VERDICT-NEXT: gather
-// VERDICT-NEXT: source 0: x[idx[i]], prefetched only
+// VERDICT-NEXT: source 0: x [ idx [ i ] ], prefetched only
 // SUMMARY: "push"
 // PATHS: digraph
 // EDITS: before line [[@LINE+6]]:

@@ -124,9 +124,10 @@ TargetDrafter::rowOf(const GuardedUpdate &guarded) const {
   forEachDescendant(*loop->getBody(), [&](const Stmt &stmt) {
     if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
       for (const Decl *decl : declaration->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(decl);
-            variable && variable->hasInit())
-          onlyUpdates &= isPure(*variable->getInit(), frame, effects);
+        if (const auto *variable = dyn_cast<VarDecl>(decl); variable)
+          onlyUpdates &= !variable->getType().isDestructedType() &&
+                         (!variable->hasInit() ||
+                          isPure(*variable->getInit(), frame, effects));
   });
   const auto whole = tokensOf(unit, *loop);
   const auto condition =

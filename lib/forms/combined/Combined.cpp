@@ -9,6 +9,15 @@ using namespace clang;
 namespace ie {
 namespace {
 
+bool isReduced(const LoopInstance &loop, const VarDecl &variable) {
+  bool found = false;
+  forEachPrivatised(*loop.directive, [&](const OMPClause &clause, const Expr &,
+                                         const VarDecl &item) {
+    found |= &item == &variable && isa<OMPReductionClause>(clause);
+  });
+  return found;
+}
+
 class Combined : public Pragma {
   std::optional<Refusal> read(const Body &instance,
                               const Needs &needs) override {
@@ -16,6 +25,19 @@ class Combined : public Pragma {
     if (auto refusal = Pragma::read(instance, needs))
       return refusal;
     findOuterConstants(instance.loop, instance.unit);
+    // A static chunk tells which iterations share a thread, and so its writes.
+    isStateless &=
+        schedule != Schedule::Static ||
+        llvm::all_of(instance.accesses, [&](const Access &access) {
+          return !access.writes ||
+                 (instance.isPrivate(access.places) &&
+                  llvm::all_of(access.places, [&](const Place &place) {
+                    return !place.variable ||
+                           instance.sharing.changed.of(*place.variable)
+                               .isDeclared ||
+                           isReduced(instance.loop, *place.variable);
+                  }));
+        });
     return checkSplit(instance);
   }
 

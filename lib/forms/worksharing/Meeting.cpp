@@ -81,6 +81,13 @@ private:
   }
 };
 
+bool hasEnding(const Decl *decl) {
+  const auto *variable = dyn_cast<VarDecl>(decl);
+  return variable &&
+         (variable->hasAttr<CleanupAttr>() ||
+          variable->getType().getNonReferenceType().isDestructedType());
+}
+
 bool endsInBarrier(const Stmt &stmt) {
   return isa<OMPForDirective, OMPForSimdDirective, OMPSingleDirective,
              OMPSectionsDirective, OMPBarrierDirective>(stmt) &&
@@ -162,9 +169,16 @@ private:
   End search(const Stmt &stmt, const FunctionDecl &function, unsigned depth) {
     if (endsInBarrier(stmt))
       return End::Barrier;
-    if (const auto *block = dyn_cast<CompoundStmt>(&stmt))
+    if (const auto *block = dyn_cast<CompoundStmt>(&stmt)) {
+      // Destructors run last.
+      for (const Stmt *part : block->body())
+        if (const auto *declaration = dyn_cast<DeclStmt>(part);
+            declaration && llvm::any_of(declaration->decls(), hasEnding) &&
+            scan(*part, function) == End::Wait)
+          return End::Wait;
       return search(ArrayRef(block->body_begin(), block->body_end()), function,
                     depth);
+    }
     const std::optional<CallParts> call =
         isa<CallExpr>(stmt) ? asCall(stmt) : std::nullopt;
     const FunctionDecl *callee = nullptr;

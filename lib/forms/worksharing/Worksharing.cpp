@@ -3,12 +3,40 @@
 
 #include "forms/Pragma.h"
 #include "forms/worksharing/Meeting.h"
+#include "frontend/Walk.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace ie {
 namespace {
+
+/// The executor shares the original's stack frame, so what both have counts
+/// twice.
+bool needsLargeFrame(const Body &body) {
+  constexpr int64_t mostBytes = 64 << 10;
+  int64_t bytes = 0;
+  const auto add = [&](QualType type) {
+    bytes += body.unit.ast.getTypeSizeInCharsIfKnown(type)
+                 .value_or(CharUnits())
+                 .getQuantity();
+  };
+  forEachPrivatised(
+      *body.loop.directive,
+      [&](const OMPClause &clause, const Expr &, const VarDecl &variable) {
+        if (!isa<OMPReductionClause>(clause))
+          add(variable.getType().getNonReferenceType());
+      });
+  forEachDescendant(body.loop.body(), [&](const Stmt &stmt) {
+    if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
+      for (const Decl *decl : declaration->decls())
+        if (const auto *local = dyn_cast<VarDecl>(decl);
+            local && local->hasLocalStorage() &&
+            !local->getType()->isReferenceType())
+          add(local->getType());
+  });
+  return bytes > mostBytes;
+}
 
 class Worksharing : public Pragma {
   std::optional<Refusal> read(const Body &instance,
@@ -17,6 +45,8 @@ class Worksharing : public Pragma {
     const Unit &unit = instance.unit;
     if (auto refusal = Pragma::read(instance, needs))
       return refusal;
+    if (needsLargeFrame(instance))
+      return refusalAt(unit, Reason::TooLarge, *loop.directive);
     if (const Stmt *cancel = findCancellation(loop))
       return refusalAt(unit, Reason::Synchronises, *cancel);
     const Stmt *wait =
