@@ -369,3 +369,15 @@ def unnamed_object_under_lock(p):
     p.guard, p.region, p.route, p.locked = "critical", "combined", "inline", "tally[i % 2] += 1;"
     p.locals = "long *tally = " + ("new long[2]();" if p.is_cxx else "(long[2]){0};")
     p.after_region = "s->seen[1] = tally[0];" + " delete[] tally;" * p.is_cxx
+
+
+@twist("compare and swap")
+def swap_loop(p):
+    add_to_integers(p)
+    cell, relaxed = "s->seen[s->idx[i]]", "__ATOMIC_RELAXED"
+    p.region, p.guard = "combined", "atomic"
+    p.statements.append(p.rng.choice([
+        f"{{ long old = __atomic_load_n(&{cell}, {relaxed});\nwhile (!__atomic_compare_exchange_n("
+        f"&{cell}, &old, old + i, 1, {relaxed}, {relaxed})) {{}} }}",
+        f"{{ long old, seen = __atomic_load_n(&{cell}, {relaxed});\ndo {{ old = seen;\nseen = "
+        f"__sync_val_compare_and_swap(&{cell}, old, old - 3); }} while (seen != old); }}"]))
