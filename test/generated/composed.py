@@ -188,6 +188,8 @@ class Composed:
             body += [self.update("s->own[i]"), self.read_back()]
         body = "\n".join(body + self.statements)
         loop = f"{self.header} {{\n{body}\n}}" + "}" * self.header.count("{")
+        if self.region == "split":
+            return f"#pragma omp parallel\n{loop}"
         if self.region == "combined":
             return f"#pragma omp parallel for{self.clauses}{self.team}\n{loop}"
         loop = f"{self.before_loop}\n#pragma omp for{self.clauses}\n{loop}\n{self.after_loop}"

@@ -381,3 +381,12 @@ def swap_loop(p):
         f"&{cell}, &old, old + i, 1, {relaxed}, {relaxed})) {{}} }}",
         f"{{ long old, seen = __atomic_load_n(&{cell}, {relaxed});\ndo {{ old = seen;\nseen = "
         f"__sync_val_compare_and_swap(&{cell}, old, old - 3); }} while (seen != old); }}"]))
+
+
+@twist("hand split")
+def threads_split_by_number(p):
+    p.region = "split"
+    p.header = p.rng.choice([
+        "for (long i = omp_get_thread_num(); i < s->n; i += omp_get_num_threads())",
+        "for (long t = omp_get_thread_num(), i = s->n * t / omp_get_num_threads();\n"
+        "i < s->n * (t + 1) / omp_get_num_threads(); ++i)"])
