@@ -87,10 +87,6 @@ ProgramResult analyseProgram(ArrayRef<Command> units,
           std::move(problems)};
 }
 
-std::string drawCallGraph(const Program &program) {
-  return drawFlags(program.graph, program.placement);
-}
-
 Expected<UnitResult> rewriteUnit(const Command &command,
                                  const RewriteOptions &options) {
   if (!options.reportsPaths && options.program &&

@@ -41,9 +41,6 @@ struct ProgramResult {
 ProgramResult analyseProgram(llvm::ArrayRef<Command> units,
                              const ProgramOptions &options);
 
-/// The functions that lead to a rewritten loop, with their flags, as DOT.
-std::string drawCallGraph(const Program &program);
-
 struct RewriteOptions {
   /// The directory that holds `ie/ie.h`, for the verifier.
   std::string runtimeIncludes;

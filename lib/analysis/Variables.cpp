@@ -81,16 +81,14 @@ const VarDecl *variableNamedBy(const Expr *expr) {
 }
 
 bool uses(const Stmt &code, llvm::function_ref<bool(const VarDecl &)> matches) {
-  bool found = false;
-  forEachDescendant(code, [&](const Stmt &stmt) {
+  return anyIn(code, [&](const Stmt &stmt) {
     const auto *name = dyn_cast<DeclRefExpr>(&stmt);
     const VarDecl *variable =
         name && isa<VarDecl, BindingDecl>(name->getDecl())
             ? name->getDecl()->getPotentiallyDecomposedVarDecl()
             : nullptr;
-    found |= variable && matches(*variable);
+    return variable && matches(*variable);
   });
-  return found;
 }
 
 bool isThreadLocal(const VarDecl &variable) {

@@ -21,9 +21,6 @@ struct Placement {
 /// that leads to it.
 Placement placeFlags(const CallGraph &graph);
 
-/// The part of the graph that leads to a kernel, with its flags, as DOT.
-std::string drawFlags(const CallGraph &graph, const Placement &placement);
-
 struct Outline;
 /// The guards of the placement that stand in this unit.
 std::vector<Wrap> editGuards(const Unit &unit, const Outline &outline,

@@ -26,13 +26,16 @@ void forEachChild(const clang::Stmt &parent,
 void forEachDescendant(const clang::Stmt &root,
                        llvm::function_ref<void(const clang::Stmt &)> visit);
 
-/// True if `code`, or anything below it, is one of these kinds of node.
-template <class... Kinds> bool holds(const clang::Stmt &code) {
+/// True if `root`, or anything below it, `matches`.
+template <class Matches> bool anyIn(const clang::Stmt &root, Matches matches) {
   bool found = false;
-  forEachDescendant(code, [&](const clang::Stmt &stmt) {
-    found |= llvm::isa<Kinds...>(stmt);
-  });
+  forEachDescendant(
+      root, [&](const clang::Stmt &stmt) { found = found || matches(stmt); });
   return found;
+}
+
+template <class... Kinds> bool holds(const clang::Stmt &root) {
+  return anyIn(root, llvm::IsaPred<Kinds...>);
 }
 
 /// Every function with a body, system headers included: template patterns and

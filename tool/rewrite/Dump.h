@@ -15,4 +15,7 @@ inline constexpr llvm::StringLiteral dumpStages[] = {
 llvm::Expected<std::string> dump(llvm::StringRef stage, const Command &command,
                                  const RewriteOptions &options);
 
+/// The functions that lead to a rewritten loop, with their flags, as DOT.
+std::string drawCallGraph(const Program &program);
+
 } // namespace ie

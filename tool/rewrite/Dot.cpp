@@ -1,5 +1,8 @@
+// The dump of the call paths.
+
+#include "Program.h"
 #include "base/JsonText.h"
-#include "flags/Placement.h"
+#include "rewrite/Dump.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -106,8 +109,8 @@ private:
 
 } // namespace
 
-std::string drawFlags(const CallGraph &graph, const Placement &placement) {
-  return Drawing(graph, placement).draw();
+std::string drawCallGraph(const Program &program) {
+  return Drawing(program.graph, program.placement).draw();
 }
 
 } // namespace ie
