@@ -60,6 +60,16 @@ template <class T, int op> struct Monoid {
       return operand > element ? operand : element;
   }
 
+  /// The original may only read an element that a minimum or maximum keeps.
+  static bool keeps(T element, T operand) {
+    return (op == IE_MIN && !(operand < element)) ||
+           (op == IE_MAX && !(operand > element));
+  }
+  static void apply(T &element, T operand) {
+    if (!keeps(element, operand))
+      element = combine(element, operand);
+  }
+
   /// Either may be the identity, at which `<` would raise FE_INVALID. A
   /// compiler may use it for a vector, so the comparison is made on the bits.
   static T combineQuietly(T element, T operand) {
@@ -101,7 +111,7 @@ template <class T, int op> struct Monoid {
       const Bits partial = partials[i];
       partials[i] = identityBits;
       if (partial != identityBits)
-        elements[i] = combine(elements[i], __builtin_bit_cast(T, partial));
+        apply(elements[i], __builtin_bit_cast(T, partial));
     }
   }
 
@@ -133,11 +143,12 @@ template <class T, int op> struct Monoid {
       const T partial = __builtin_bit_cast(T, from[i]);
       from[i] = identityBits;
       Bits old = __atomic_load_n(to + i, __ATOMIC_RELAXED);
-      while (!__atomic_compare_exchange_n(
-          to + i, &old,
-          __builtin_bit_cast(Bits,
-                             combine(__builtin_bit_cast(T, old), partial)),
-          true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+      while (!keeps(__builtin_bit_cast(T, old), partial) &&
+             !__atomic_compare_exchange_n(
+                 to + i, &old,
+                 __builtin_bit_cast(
+                     Bits, combine(__builtin_bit_cast(T, old), partial)),
+                 true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
       }
     }
   }
@@ -150,15 +161,13 @@ template <class T, int op> struct Monoid {
       if constexpr (atomically)
         drainAtomically(element, &partial, sizeof partial);
       else
-        *element = combine(*element, __builtin_bit_cast(T, partial));
+        apply(*element, __builtin_bit_cast(T, partial));
     });
   }
 
   static void applyQueued(const ie_queued *entries, size_t count) {
-    for (size_t i = 0; i < count; ++i) {
-      T *element = memoryAt<T>(entries[i].ie_at);
-      *element = combine(*element, unaligned<T>(&entries[i].ie_value));
-    }
+    for (size_t i = 0; i < count; ++i)
+      apply(*memoryAt<T>(entries[i].ie_at), unaligned<T>(&entries[i].ie_value));
   }
 
   static constexpr Algebra algebra = {

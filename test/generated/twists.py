@@ -390,3 +390,12 @@ def threads_split_by_number(p):
         "for (long i = omp_get_thread_num(); i < s->n; i += omp_get_num_threads())",
         "for (long t = omp_get_thread_num(), i = s->n * t / omp_get_num_threads();\n"
         "i < s->n * (t + 1) / omp_get_num_threads(); ++i)"])
+
+
+@twist("needless store")
+def maximum_of_a_constant(p):
+    p.region, top = "combined", "tops[s->idx[i] / 2 % 2][0]"
+    p.type, p.op, p.value = "long", ">", "(T@)(i % 7 + 1)"
+    p.locals = ("static const long ceiling[1] = {1000};\n"
+                "long *const tops[2] = {s->seen, (long *)ceiling};")
+    p.statements.append(f"#pragma omp critical\nif (i % 900 > {top}) {top} = i % 900;")

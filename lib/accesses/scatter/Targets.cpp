@@ -19,6 +19,18 @@ bool spansConditional(const Unit &unit, TokenRange tokens) {
                    "#else", "#endif"});
 }
 
+/// True for a loop whose end may rest on what its body reads.
+bool mayPoll(const Stmt &stmt) {
+  const auto *loop = dyn_cast<ForStmt>(&stmt);
+  if (!loop || !loop->getCond() || !loop->getInc())
+    return isa<ForStmt, WhileStmt, DoStmt, GotoStmt>(stmt);
+  const Variables inside(*loop->getBody());
+  const auto changes = [&](const VarDecl &variable) {
+    return inside.of(variable).changes();
+  };
+  return uses(*loop->getCond(), changes) || uses(*loop->getInc(), changes);
+}
+
 /// No index bears on what an element may overlap, so one stands for its array.
 bool aliasAlike(const Expr &a, const Expr &b, const ASTContext &ast) {
   const Expr *first = asSubscript(spelled(a)).first,
@@ -251,9 +263,12 @@ std::optional<Refusal> TargetDrafter::run() {
   part.isFenced |= !reader.sections.empty();
   for (const ScatterReader::Section &section : reader.sections)
     part.lacksPreview |= !addPreview(section);
-  if (part.lacksPreview || construct.holdsBarrier)
-    if (part.lockedRead)
-      return part.lockedRead;
+  // A thread that polls under a lock would keep its turn for ever.
+  if (part.lockedRead && (part.lacksPreview || construct.holdsBarrier ||
+                          llvm::any_of(body.frames, [&](const Frame &frame) {
+                            return anyIn(body.codeOf(frame), mayPoll);
+                          })))
+    return part.lockedRead;
 
   // A row's address is computed ahead, so nothing in it may need watching.
   // Under a lock, a conflict may take the row's memory away.

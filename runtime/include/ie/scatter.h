@@ -145,8 +145,8 @@ IE_INLINE auto ie_imaginaryPart(const _Tp &__z) -> decltype(__z.imag()) {
 #define IE_APPLY_AND(T, p, v) *p &= v
 #define IE_APPLY_OR(T, p, v) *p |= v
 #define IE_APPLY_XOR(T, p, v) *p ^= v
-#define IE_APPLY_MIN(T, p, v) *p = (T)v < *p ? (T)v : *p
-#define IE_APPLY_MAX(T, p, v) *p = (T)v > *p ? (T)v : *p
+#define IE_APPLY_MIN(T, p, v) (void)((T)v < *p && (*p = (T)v, 1))
+#define IE_APPLY_MAX(T, p, v) (void)((T)v > *p && (*p = (T)v, 1))
 #define IE_APPLY_MIN_LATEST(T, p, v)                                           \
   IE_FIRST_OR(T, p, v, __ie_old < (T)v ? __ie_old : (T)v)
 #define IE_APPLY_MAX_LATEST(T, p, v)                                           \

@@ -15,6 +15,7 @@ constexpr size_t mostStatements = 8, mostVariables = 6;
 struct Match {
   Update update;
   std::vector<bool> isPart; ///< Of each statement before the loop.
+  std::set<const VarDecl *> declared;
 };
 
 int countUses(const Stmt &code, const VarDecl &variable) {
@@ -88,7 +89,7 @@ std::optional<Match> match(ArrayRef<const Stmt *> statements, Body &body,
                parts, [&](const Stmt *part) { return declined.run(*part); }) &&
            !declined.swaps)))
       return std::nullopt;
-    found = {run.update, isPart};
+    found = {run.update, isPart, run.declared};
   }
   return found;
 }
@@ -107,6 +108,22 @@ size_t takeCompareAndSwap(ScatterReader &reader,
       match(statements.take_front(before.size() + 1), reader.body, frame);
   if (!found)
     return 0;
+  // A type, as in `decltype(old)`, may name a variable that the executor lacks.
+  llvm::SmallVector<const Stmt *> kept(
+      statements.drop_front(before.size() + 1));
+  kept.append({found->update.element, found->update.terms[0].operand});
+  for (const auto &[stmt, isPart] : llvm::zip(before, found->isPart))
+    if (!isPart)
+      kept.push_back(stmt);
+  for (const Stmt *code : kept) {
+    const auto tokens = isa<Expr>(code)
+                            ? tokensOf(reader.unit, code->getSourceRange())
+                            : tokensOf(reader.unit, *code);
+    if (!tokens || llvm::any_of(found->declared, [&](const VarDecl *variable) {
+          return mentions(reader.unit, *tokens, {variable->getName()});
+        }))
+      return 0;
+  }
   for (const auto &[stmt, isPart] : llvm::zip(before, found->isPart))
     if (isPart)
       reader.needless.push_back({stmt, &frame});

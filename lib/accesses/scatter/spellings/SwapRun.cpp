@@ -242,7 +242,10 @@ SwapRun::Value SwapRun::evaluate(const Expr &spelling) {
   const auto *binary = dyn_cast<BinaryOperator>(&expr);
   if (binary && (uses(expr, ofRun) || binary->isAssignmentOp()))
     return evaluateBinary(*binary);
-  return uses(expr, ofRun) ? Value() : Value{Kind::Operand, 0, {{}, &expr}};
+  if (uses(expr, ofRun))
+    return {};
+  update.repeated.push_back(&expr); // It may never reach the swap.
+  return {Kind::Operand, 0, {{}, &expr}};
 }
 
 SwapRun::Value SwapRun::evaluateBinary(const BinaryOperator &binary) {
@@ -426,7 +429,7 @@ SwapRun::Value SwapRun::evaluateCall(const Expr &expr) {
       call.object ? call.object->IgnoreParenImpCasts() : nullptr;
   const bool isPointer = object && object->getType()->isPointerType(),
              swapsHere = name.starts_with("compare_exchange_");
-  if (!object ||
+  if (!object || (isPointer && isa<CXXOperatorCallExpr>(object)) ||
       !(swapsHere || name == "load" || isa<CXXConversionDecl>(call.callee)) ||
       !(isLibraryClass(isPointer ? object->getType()->getPointeeType()
                                  : object->getType(),
