@@ -3,6 +3,7 @@
 #include "Company.h"
 #include "Gate.h"
 #include "Site.h"
+#include "flags/Mode.h"
 #include <cstdio>
 
 using namespace ie;
@@ -26,7 +27,7 @@ constexpr unsigned briefOriginalsToStopMeeting = 16;
 
 bool isValidPath(const ie_site &loop, bool flagsSayValid, bool repeats,
                  ie_team team) {
-  const CallPathMode mode = settings().callPath;
+  const CallPathMode mode = callPathMode();
   if (team.ie_level > 1)
     return false;
   if (mode != CallPathMode::Auto && mode != CallPathMode::Flags)

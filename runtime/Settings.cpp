@@ -1,10 +1,8 @@
 #include "Settings.h"
+#include "Environment.h"
 #include <atomic>
 #include <cctype>
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -13,32 +11,6 @@ namespace {
 
 Settings current;
 std::atomic<bool> isRead;
-
-const char *valueOf(const char *variable) {
-  const char *value = std::getenv(variable);
-  return value && *value ? value : nullptr;
-}
-
-/// The position of the variable's value in `names`; the first is the default.
-template <size_t count>
-size_t choose(const char *variable, const char *const (&names)[count]) {
-  const char *value = valueOf(variable);
-  if (!value)
-    return 0;
-  char valid[128];
-  int length = 0;
-  for (size_t i = 0; i < count; ++i) {
-    if (!names[i])
-      continue;
-    if (std::strcmp(value, names[i]) == 0)
-      return i;
-    length += std::snprintf(valid + length, sizeof valid - length, "%s%s",
-                            i ? ", " : "", names[i]);
-  }
-  std::fprintf(stderr, "ie: warning: ignoring %s=%s; valid values: %s\n",
-               variable, value, valid);
-  return 0;
-}
 
 size_t readMemoryLimit() {
   const size_t quarterOfMemory =
@@ -77,8 +49,6 @@ void read() {
   } else {
     current.choice = Settings::Choice(strategy);
   }
-  current.callPath = CallPathMode(
-      choose("IE_CALL_PATH", {"auto", "flags", "valid", "invalid", "random"}));
   current.deterministic = choose("IE_DETERMINISTIC", {"0", "1"}) == 1;
   current.memoryLimit = readMemoryLimit();
   if (const char *pattern = valueOf("IE_STATS"))

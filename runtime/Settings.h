@@ -5,13 +5,10 @@
 
 namespace ie {
 
-enum class CallPathMode : uint8_t { Auto, Flags, Valid, Invalid, Random };
-
 struct Settings {
   enum class Choice : uint8_t { Auto, AnyExecutor, Forced };
   Choice choice = Choice::Auto;
   Strategy forced = Strategy::Original;
-  CallPathMode callPath = CallPathMode::Auto;
   bool deterministic = false;
   size_t memoryLimit = 0;
   const char *statistics = nullptr; ///< The pattern of the file's name.

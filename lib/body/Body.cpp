@@ -28,6 +28,34 @@ bool hasOnlyPlainAttributes(const FunctionDecl &function) {
       });
 }
 
+/// Clang drops the attributes that only GCC knows, so the tokens must tell.
+bool hasForeignAttribute(const FunctionDecl &declared, const Unit &unit) {
+  const auto ends = [&](size_t at) {
+    return unit.tokens[at].isOneOf(tok::semi, tok::l_brace, tok::r_brace,
+                                   tok::eof);
+  };
+  size_t at = unit.tokens.indexOf(declared.getLocation()).value_or(0);
+  while (at > 0 && !ends(at - 1))
+    --at;
+  for (int depth = 0, list = -1; !ends(at); ++at) {
+    const Token &token = unit.tokens[at];
+    depth += token.is(tok::l_paren) - token.is(tok::r_paren);
+    list = token.is(tok::kw___attribute) ? depth + 2
+           : depth + 2 <= list           ? -1
+                                         : list;
+    const bool isScoped =
+        at > 1 && unit.tokens[at - 1].is(tok::coloncolon) &&
+        unit.tokens[at - 2].is(tok::identifier) &&
+        unit.tokens[at - 2].getIdentifierInfo()->getName().trim('_') == "gnu";
+    if (token.is(tok::identifier) && (depth == list || isScoped) &&
+        AttributeCommonInfo::getParsedKind(token.getIdentifierInfo(), nullptr,
+                                           AttributeCommonInfo::AS_GNU) ==
+            AttributeCommonInfo::UnknownAttribute)
+      return true;
+  }
+  return false;
+}
+
 /// A copy under another name would be no friend.
 bool isFriend(const FunctionDecl &function) {
   const auto befriends = [](const Decl *decl) {
@@ -262,7 +290,12 @@ bool Body::canEnter(const Stmt &stmt, const Frame &frame) const {
   const auto end = unit.tokens.indexOf(pattern->getEndLoc()),
              use = unit.tokens.indexOf(stmt.getBeginLoc());
   return (name || member) && end && use && !pattern->isOutOfLine() &&
-         pattern->hasWrittenPrototype() && !isFriend(*pattern) &&
+         pattern->hasWrittenPrototype() &&
+         llvm::none_of(pattern->redecls(),
+                       [&](const FunctionDecl *declared) {
+                         return hasForeignAttribute(*declared, unit);
+                       }) &&
+         !isFriend(*pattern) &&
          !isa<UsingShadowDecl>(name ? name->getFoundDecl()
                                     : member->getFoundDecl().getDecl()) &&
          (method ? !method->isVirtual() : *end < *use) &&

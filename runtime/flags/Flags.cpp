@@ -1,8 +1,7 @@
 // The call-path flags: a lock-free hash table of counters. It is initialised
 // statically and never freed, so constructors and destructors may use it.
-#include "Settings.h"
-#include <atomic>
-#include <cstdlib>
+#include "flags/Mode.h"
+#include <cstdint>
 #include <ie/flags.h>
 
 namespace ie {
@@ -86,15 +85,14 @@ bool tossCoin() {
 using namespace ie;
 
 int ie_isCallPathValid(ie_u64 ie_funcID) {
-  switch (settings().callPath) {
+  switch (callPathMode()) {
   case CallPathMode::Valid:
     return 1;
   case CallPathMode::Invalid:
     return 0;
   case CallPathMode::Random:
     return tossCoin();
-  case CallPathMode::Auto:
-  case CallPathMode::Flags:
+  default:
     break;
   }
   const Flags *flags = find(ie_funcID);

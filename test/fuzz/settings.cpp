@@ -1,10 +1,10 @@
 // Each variable, one on each line, means what a plain model says. A bad one
 // gets one warning and the default.
 // RUN: source %S/Inputs/fuzz.sh
-// RUN: seed stream random 1 512M
-// RUN: seed executor flags 0 18446744073709551614
-// RUN: seed auto invalid '' 16777214t
-// RUN: fuzz %s
+// RUN: seed stream 1 512M
+// RUN: seed executor 0 18446744073709551614
+// RUN: seed auto '' 16777214t
+// RUN: fuzz %s %build/lib/libie.a
 
 // Included, to read the settings more than once in a process.
 #include "Settings.cpp"
@@ -62,22 +62,21 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     setenv(variable, value.c_str(), 1);
     return value;
   };
-  const std::string strategy = set("IE_STRATEGY"), path = set("IE_CALL_PATH"),
+  const std::string strategy = set("IE_STRATEGY"),
                     deterministic = set("IE_DETERMINISTIC"),
                     limit = set("IE_MEMORY_LIMIT");
   const bool forces =
       !strategy.empty() &&
       isOneOf(strategy, {"original", "buffer", "owner", "private", "binning",
                          "balance", "prefetch", "replica", "stream"});
-  const int bad =
-      !(forces || isOneOf(strategy, {"auto", "executor"})) +
-      !isOneOf(path, {"auto", "flags", "valid", "invalid", "random"}) +
-      !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));
+  const int bad = !(forces || isOneOf(strategy, {"auto", "executor"})) +
+                  !isOneOf(deterministic, {"0", "1"}) +
+                  !(limit.empty() || bytesIn(limit));
   assert(readAgain() == bad);
 
   const ie::Settings &read = ie::settings();
   assert((read.choice == ie::Settings::Choice::Forced) == forces);
-  assert(!forces || strategy == ie::nameOf(read.forced));
+  assert(!forces || strategy == ie::rowOf(read.forced).name);
   assert(read.deterministic == (deterministic == "1"));
   assert(read.memoryLimit == bytesIn(limit).value_or(defaultLimit));
   return 0;

@@ -6,7 +6,7 @@
 // RUN:   '[2,0,"g",["a.c",5,1],"t",[],null]],' \
 // RUN:   '[[0,"for",["a.c",2,3],"u",-1,true],[2,"task",["a.c",3,3],"v",0,false]],' \
 // RUN:   '[[2,9,"w",1,true]],[1],[2]]}'
-// RUN: fuzz %s %root/lib/{JsonText,summary/Json}.cpp | grep accepted
+// RUN: fuzz %s %root/lib/{base/JsonText,summary/Json}.cpp | grep accepted
 #include "summary/Json.h"
 #include <cassert>
 #include <cstdio>

@@ -200,7 +200,8 @@ def reduce_cells(p):
 @twist("algebra")
 def declared_reduction(p):
     reduce_cells(p)
-    p.layout = "record"
+    # Under a nonmonotonic schedule, Clang 19 vectorises this loop for AVX-512 and loses updates.
+    p.layout, p.clauses = "record", " schedule(monotonic : dynamic, 16)"
     p.helpers.append("#pragma omp declare reduction(+ : C@ : omp_out.value = "
                      "(omp_out.value + omp_in.value) % 101) initializer(omp_priv = {0})")
 
@@ -399,3 +400,10 @@ def maximum_of_a_constant(p):
     p.locals = ("static const long ceiling[1] = {1000};\n"
                 "long *const tops[2] = {s->seen, (long *)ceiling};")
     p.statements.append(f"#pragma omp critical\nif (i % 900 > {top}) {top} = i % 900;")
+
+
+@twist("names")
+def row_that_declares_its_stride(p):
+    p.helpers.append("enum { stride@ = 0 };")
+    p.statements.append("for (int k = 0; k < 2; ++k) {\nenum { stride@ = 1 };\n"
+                        "#pragma omp atomic\ns->seen[s->idx[i] / 2 * stride@ + k] += 1;\n}")

@@ -1,7 +1,7 @@
 // The flag library links on its own, from C, and works before `main`.
 // DEFINE: %{plain} = -std=c++17 -fno-exceptions -fno-threadsafe-statics
 // RUN: cd %root/runtime
-// RUN: gcc %{plain} -I. -Iinclude -r flags/Flags.cpp Settings.cpp -o %t.o
+// RUN: gcc %{plain} -I. -Iinclude -c flags/Flags.cpp -o %t.o
 // RUN: gcc -std=c99 %{strictly} -Iinclude %s %t.o -o %t
 // RUN: %t
 #include <assert.h>

@@ -12,7 +12,13 @@ bool holdsOnly(const ForStmt &loop, const Stmt &update) {
   const Stmt *last = loop.getBody();
   if (const auto *block = dyn_cast<CompoundStmt>(last)) {
     if (block->body_empty() ||
-        !llvm::all_of(llvm::drop_end(block->body()), llvm::IsaPred<DeclStmt>))
+        !llvm::all_of(llvm::drop_end(block->body()), [](const Stmt *stmt) {
+          // A type or a `using` would change what the row's address means
+          // outside.
+          return isa<DeclStmt>(stmt) &&
+                 llvm::all_of(cast<DeclStmt>(stmt)->decls(),
+                              llvm::IsaPred<VarDecl>);
+        }))
       return false;
     last = block->body_back();
   }

@@ -148,7 +148,8 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
   };
   if (!statement || !element || spansConditional(unit, *statement) ||
       (lineOf(statement->first) != lineOf(statement->last) &&
-       mentions(unit, *statement, {"__LINE__"})))
+       (mentions(unit, *statement, {"__LINE__"}) ||
+        holds<SourceLocExpr>(*update.statement))))
     return refusalAt(unit, Reason::NotEditable, *update.statement);
   UpdateEdit edit = {*statement,
                      *element,

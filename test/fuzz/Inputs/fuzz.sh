@@ -8,7 +8,7 @@ fuzz() {
   llvm=$(clang-19 -print-resource-dir)/../../..
   clang++-19 -std=c++17 -fsanitize=fuzzer,address,undefined \
     -fno-sanitize=vptr -fno-sanitize-recover=all -I"$root/lib" -I"$root/runtime" \
-    -isystem "$llvm/include" "$@" -L"$llvm/lib" -Wl,--as-needed -lLLVM -o fuzzer &&
+    -I"$root/runtime/include" -isystem "$llvm/include" "$@" -L"$llvm/lib" -Wl,--as-needed -lLLVM -o fuzzer &&
     ./fuzzer -seed=1 -runs="${FUZZ_RUNS:-20000}" -max_len=1024 -verbosity=0 corpus
 }
 
