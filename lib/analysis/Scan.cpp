@@ -269,6 +269,10 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
       noteUnknown(site, "a function pointer");
     return;
   }
+  // A destructor's effects leave its own object out, as dying with the caller.
+  if (isa<CXXDestructorDecl>(call.callee) && !call.callee->isTrivial() &&
+      !isLibrary(*frame.function))
+    return noteUnknown(site, "an explicit destructor call");
   if (call.isVirtual) {
     const Overriders &overriders =
         effects.overridersOf(cast<CXXMethodDecl>(*call.callee));

@@ -2,6 +2,7 @@
 
 #include "analysis/Library.h"
 #include "body/Drafter.h"
+#include "frontend/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -17,6 +18,20 @@ std::optional<Anchor::Form> formOf(QualType type) {
   if (!type->isRecordType())
     return std::nullopt;
   return isContiguous(type) ? Anchor::Form::Container : Anchor::Form::Object;
+}
+
+/// A program need not define what it names only in a branch that is never
+/// taken.
+bool mayBeUndefined(const VarDecl &variable, const Stmt &code,
+                    const ASTContext &ast) {
+  return !variable.hasDefinition() && anyIn(code, [&](const Stmt &stmt) {
+    const auto *branch = dyn_cast<IfStmt>(&stmt);
+    return branch && branch->getCond() &&
+           branch->getCond()->isEvaluatable(ast) &&
+           uses(stmt, [&](const VarDecl &used) {
+             return declaresSameEntity(&used, &variable);
+           });
+  });
 }
 
 /// The operand that an address comes from, and the frame that it stands in.
@@ -55,7 +70,8 @@ std::optional<TokenRange> Drafter::nameBeforeLoop(const Expr &expr) const {
     return isa<DeclRefExpr>(part) && step.variable &&
            !step.variable->isImplicit() &&
            sharing.isSetBefore(*step.variable) &&
-           step.variable->getStorageClass() != SC_Register;
+           step.variable->getStorageClass() != SC_Register &&
+           !mayBeUndefined(*step.variable, body.loop.body(), unit.ast);
   };
   const auto tokens = isName(expr, isName)
                           ? tokensOf(unit, expr.getSourceRange())

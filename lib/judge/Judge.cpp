@@ -61,21 +61,38 @@ std::optional<Refusal> checkPlace(const Unit &unit, const LoopInstance &loop) {
   return checkOpenMPWords(unit, directive.getBeginLoc());
 }
 
+bool makesType(const Stmt &stmt) {
+  return isa<LambdaExpr>(stmt) ||
+         (isa<DeclStmt>(stmt) &&
+          llvm::any_of(cast<DeclStmt>(stmt).decls(), llvm::IsaPred<TagDecl>));
+}
+
+/// The linker knows a function's types by their order, which a copy of one
+/// would shift in this unit alone.
+bool renumbersTypes(const Body &body) {
+  const LoopInstance &loop = body.loop;
+  const GVALinkage linkage =
+      body.unit.ast.GetGVALinkageForFunction(loop.function);
+  const auto tokens = tokensOf(body.unit, *loop.directive);
+  return linkage != GVA_Internal && linkage != GVA_StrongExternal && tokens &&
+         anyIn(*loop.directive, makesType) &&
+         anyIn(*loop.function->getBody(), [&](const Stmt &stmt) {
+           return makesType(stmt) &&
+                  body.unit.tokens.indexOf(stmt.getBeginLoc()) > tokens->last;
+         });
+}
+
 /// Each copy of a lambda or a local class is a new type, so a template that it
 /// is given to would have its static variables once more.
-const Stmt *findTypeWithState(const Body &body, EffectAnalysis &effects) {
-  const auto declares = [](const Stmt &stmt, const auto &matches) {
-    return isa<DeclStmt>(stmt) &&
-           llvm::any_of(cast<DeclStmt>(stmt).decls(), matches);
-  };
+const Stmt *findUncopyableType(const Body &body, EffectAnalysis &effects) {
   const Stmt *type = nullptr;
   for (const Frame &frame : body.frames)
     forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
-      if (isa<LambdaExpr>(stmt) || declares(stmt, llvm::IsaPred<TagDecl>))
+      if (makesType(stmt))
         type = &stmt;
     });
-  if (!type)
-    return nullptr;
+  if (!type || renumbersTypes(body))
+    return type;
   bool hasState = false;
   for (const FunctionDecl *callee : effects.withAllCallees(body.callees))
     if (callee->isTemplateInstantiation() && callee->getBody() &&
@@ -221,7 +238,7 @@ private:
             unit, *body.loop.directive, *body.loop.function,
             effects.withAllCallees(body.callees)))
       return refusal;
-    if (const Stmt *closure = findTypeWithState(body, effects))
+    if (const Stmt *closure = findUncopyableType(body, effects))
       return refusalAt(unit, Reason::NotCopyable, *closure);
     return std::nullopt;
   }

@@ -407,3 +407,10 @@ def row_that_declares_its_stride(p):
     p.helpers.append("enum { stride@ = 0 };")
     p.statements.append("for (int k = 0; k < 2; ++k) {\nenum { stride@ = 1 };\n"
                         "#pragma omp atomic\ns->seen[s->idx[i] / 2 * stride@ + k] += 1;\n}")
+
+
+@twist("value category", is_cxx)
+def callee_takes_an_xvalue(p):
+    p.helpers.append("static long take@(long &&from) { const long was = from; from = 1; "
+                     "return was; }")
+    p.statements.append("s->out[i] += 2;\ns->out[i] += take@(static_cast<long &&>(s->out[i]));")

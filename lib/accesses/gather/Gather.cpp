@@ -85,6 +85,10 @@ public:
     const Expr &lvalue = *cast->getSubExpr();
     const QualType type = lvalue.getType();
     const ASTContext &ast = body.unit.ast;
+    // A static member is the same whatever the index, and may have no address.
+    if (const auto *member = dyn_cast<MemberExpr>(&bare(lvalue));
+        member && isa<VarDecl>(member->getMemberDecl()))
+      return;
     if (type->isBuiltinType() && type->isArithmeticType() &&
         !type.isVolatileQualified() && ast.getTypeSize(type) <= 64 &&
         ast.getTypeSize(type) == ast.getTypeAlign(type) &&

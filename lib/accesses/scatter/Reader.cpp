@@ -93,6 +93,16 @@ void ScatterReader::addUpdate(const Update &update, Guard guard,
     // The executor's macro is a loop of its own.
     if (holds<BreakStmt, ContinueStmt>(part))
       addObstacle(Reason::NotCopyable, part);
+    // Each part becomes a statement, so its temporaries end sooner.
+    if (anyIn(part, [&](const Stmt &stmt) {
+          const auto *bound = dyn_cast<CXXBindTemporaryExpr>(&stmt);
+          return bound &&
+                 llvm::any_of(
+                     body.effects.of(*bound->getTemporary()->getDestructor())
+                         .touches,
+                     std::mem_fn(&Touch::writes));
+        }))
+      addObstacle(Reason::UnsupportedUpdate, part);
     body.scanClaimed(part, frame, claim);
   };
   scan(*update.element, Body::Claim::Whole);
@@ -134,7 +144,7 @@ std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {
     return refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
 
   // In the original, every use of a reduced array is of a private copy. So the
-  // array may appear only in its updates.
+  // array may appear only as the array that they update.
   std::set<const Stmt *> inUpdates;
   for (const GuardedUpdate &guarded : updates) {
     if (guarded.guard != Guard::Reduction)
@@ -145,6 +155,17 @@ std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {
             .variable);
     forEachDescendant(*guarded.update.statement,
                       [&](const Stmt &stmt) { inUpdates.insert(&stmt); });
+    const auto exclude = [&](const Expr *part) {
+      if (part)
+        forEachDescendant(*part,
+                          [&](const Stmt &stmt) { inUpdates.erase(&stmt); });
+    };
+    for (const Update::Term &term : guarded.update.terms)
+      exclude(term.operand);
+    forEachDescendant(*guarded.update.element, [&](const Stmt &stmt) {
+      if (const auto *expr = dyn_cast<Expr>(&stmt))
+        exclude(asSubscript(*expr).second);
+    });
   }
   std::optional<Refusal> refusal;
   forEachDescendant(*body.loop.directive, [&](const Stmt &stmt) {

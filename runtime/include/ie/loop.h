@@ -195,7 +195,7 @@ IE_INLINE void ie_check(ie_view *__view, ie_address __at, ie_size __bytes,
 #ifdef __cplusplus
 extern "C++" {
 template <class _Tp>
-IE_INLINE _Tp ie_watched(ie_view *__view, ie_size __part, _Tp &&__object) {
+IE_INLINE _Tp &&ie_watched(ie_view *__view, ie_size __part, _Tp &&__object) {
   ie_check(__view, (ie_address)__builtin_addressof(__object), sizeof(_Tp),
            __alignof__(_Tp), __part);
   return static_cast<_Tp &&>(__object);
