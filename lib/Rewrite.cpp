@@ -259,7 +259,10 @@ private:
       llvm::append_range(
           wraps, editLoop(unit, loop, *verdicts[index].blueprint, paths));
     }
-
+    llvm::append_range(wraps, keepInlined(unit, llvm::to_vector(llvm::map_range(
+                                                    chosen, [&](size_t index) {
+                                                      return &loops[index];
+                                                    }))));
     return applyWraps(unit, wraps);
   }
 

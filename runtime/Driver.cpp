@@ -1,364 +1,277 @@
-#include "Driver.h"
+// Driver: deciding on an execution, and accounting for it.
+
 #include "Company.h"
 #include "Gate.h"
 #include "Site.h"
 
-#include "scatter/Planner.h"
-
 namespace ie {
 namespace {
 
-constexpr size_t plansPerDriver = 16;
-/// Timing an execution shorter than this would cost a share that shows.
-constexpr double briefSeconds = 50e-6;
-constexpr unsigned skipsPerTiming = 256;
-
-/// A probe's slowest thread, over the mean, above which dealing anew may pay.
-constexpr double imbalance = 1.25;
-
-bool isGather(Strategy strategy) {
-  return familyOf(strategy) == Family::Gather;
-}
-
-Policy::Rules rulesFor(const Request &request, bool gathers) {
-  const Settings &given = settings();
-  Policy::Rules rules;
-  rules.probesFirst = gathers;
-  rules.mayRunOriginal = gathers || !request.avoidsOriginal;
-  rules.isEager = given.choice != Settings::Choice::Auto;
-  if (given.choice == Settings::Choice::Forced &&
-      isGather(given.forced) == gathers)
-    rules.forced = given.forced;
-  return rules;
-}
-
-bool isForcedToScatterOnly() {
-  return settings().choice == Settings::Choice::Forced &&
-         !isGather(settings().forced);
-}
+/// What the calls and clocks of one timed execution cost, unseen by the clock.
+constexpr double untimedSeconds = 100e-9;
+/// One execution is timed in so long, while the loop learns, and while it
+/// rests.
+constexpr double learningInterval = 100e-6, restingInterval = 1e-3;
+constexpr double mostSkips = 4096, fewestRestingSkips = 16;
 
 } // namespace
 
-bool Driver::createPlan(Plan &fresh, const Request &request,
-                        const Plan *elder) {
-  const Policy scatter(rulesFor(request, false),
-                       elder ? &elder->scatter : nullptr);
-  const Policy gather(rulesFor(request, true),
-                      elder ? &elder->gather : nullptr);
-  fresh.scatter = scatter;
-  fresh.gather = gather;
-  fresh.uses = 0;
-  fresh.isCyclic = hasTrait(settings().forced, Row::DealsAnew);
-  return fresh.targets.create(size_t(request.threads) * site->targets) &&
-         fresh.sources.create(size_t(request.threads) * site->sources);
+Policy &Driver::mainPolicy() const {
+  return site->targets ? plan->scatter : plan->gather;
 }
 
-Plan *Driver::findPlan(const Request &request) {
-  if (!plans.size() && !plans.create(plansPerDriver))
-    return nullptr;
-  // Where index arrays are new each time, their addresses tell nothing.
-  const ie_pattern pattern =
-      churn < plansPerDriver ? request.pattern : ie_pattern();
-  uint64_t key =
-      ie_mix(pattern.ie_key + uint64_t(pattern.ie_trips) * 0x100000001b3U,
-             request.loop);
-  key = (key << 17 | uint64_t(request.threads) << 1 | request.avoidsOriginal) ^
-        (key >> 47 << 17);
+void Driver::enter(double seconds, double saved) {
+  ledger.enter(seconds, saved);
+  // The threads of a team spend their time side by side.
+  const double weight = 1.0 / std::max(request.soloTeam, 1U);
+  processLedger.enter(weight * seconds, weight * saved);
+}
 
-  Plan *oldest = plans.begin();
-  for (Plan &candidate : plans) {
-    if (candidate.uses && candidate.key == key)
-      return &candidate;
-    if (candidate.lastUsed < oldest->lastUsed)
-      oldest = &candidate;
+void Driver::countOuterLoop() {
+  const OuterCount count = outerCountOf(request.loop->ie_funcID);
+  if (count.entry != outer.entry) {
+    outlivesOuter |= executionsInOuter > 1 && outer.entry;
+    executionsInOuter = 0;
   }
-  if (oldest->uses && churn < plansPerDriver)
-    churn = oldest->uses == 1 ? churn + 1 : 0;
-  oldest->key = key;
-  // Only a pattern of like size is a guide.
-  const bool isAlike = plan &&
-                       request.pattern.ie_trips / 2 <= execution.trips &&
-                       churn < plansPerDriver;
-  return createPlan(*oldest, request, isAlike ? plan : nullptr) ? oldest
-                                                                : nullptr;
+  outer = count;
+  ++executionsInOuter;
 }
 
-bool Driver::createLanes(unsigned threads) {
-  if (lanes.size() >= threads)
-    return true;
-  bool isCreated = lanes.create(threads) && team.members.create(threads);
-  for (unsigned thread = 0; thread < threads && isCreated; ++thread)
-    isCreated = lanes[thread].sources.create(site->sources) &&
-                team.members[thread].targets.create(site->targets);
-  if (!isCreated)
-    lanes.clear();
-  return isCreated;
+Budget Driver::budget() const {
+  const double original = mainPolicy().originalSeconds();
+  Budget budget = {std::min(ledger.balance(), processLedger.balance())};
+  if (outer.entry && executionsInOuter <= outer.trips) {
+    const uint64_t left = outer.trips - executionsInOuter + 1;
+    if (!outlivesOuter)
+      budget.executionsLeft = left;
+    if (outer.isExact)
+      budget.borrowedShare = std::min(
+          Ledger::share * double(left - 1),
+          executionsInOuter > 2 ? Ledger::mostAdvance : Ledger::firstAdvance);
+  }
+  if (site->targets && budget.stake + budget.borrowedShare * original >= 0)
+    budget.borrowedShare += Ledger::overdraft;
+  budget.stake += budget.borrowedShare * original - request.meetingSeconds;
+  return budget;
 }
 
 /// Gives the gate back, and fails, if company could tell an executor from the
 /// original.
-bool Driver::keepGate(const Request &request, bool inspects, bool orders) {
-  execution.hasCompany = request.givesOperands && company::exists(inspects);
+bool Driver::keepGate(bool inspects, bool orders) {
+  // A loop that release 0.1 compiled knows no company, and relies on the gate.
+  const bool mindsCompany = request.givesOperands || gate::isBypassed();
+  execution.hasCompany = mindsCompany && company::exists(inspects);
   execution.isExclusive = !execution.hasCompany ||
-                          !(execution.traits & (IE_FENCED | IE_LOCKED_READS) ||
+                          !(!request.givesOperands ||
+                            execution.traits & (IE_FENCED | IE_LOCKED_READS) ||
                             (orders && !(execution.traits & IE_REPLAYABLE)));
   if (!execution.isExclusive)
     gate::unexclude();
   return execution.isExclusive;
 }
 
-int Driver::begin(Site &newSite, const Request &request) {
+void Driver::prepare(Site &newSite, const Request &newRequest) {
   site = &newSite;
-  plan = findPlan(request);
-  execution = {{}, {}, request.loop->ie_traits, request.pattern.ie_trips};
-  execution.givesOperands = request.givesOperands;
-  isObserving = true;
-  if (!plan)
-    return 0;
-  ++plan->uses;
-  previousUse = std::exchange(plan->lastUsed, now());
-  if (request.onlyObserves)
-    return 0;
-
-  const Decision scatter = site->targets ? plan->scatter.next() : Decision();
-  const bool mayGather =
-      site->sources && (!site->targets || (plan->scatter.isSettled() &&
-                                           !isForcedToScatterOnly()));
-  const Decision gather = mayGather ? plan->gather.next() : Decision();
-  if (scatter.step == Step::Original && gather.step == Step::Original) {
-    isObserving = false;
-    return 0;
-  }
-  if (!createLanes(request.threads))
-    return 0;
-  if (site->targets && !request.isSolo) {
-    if (!gate::tryExclude() ||
-        !keepGate(request, scatter.step == Step::Inspect, false))
-      return 0;
-    resetClaims(request.threads);
-  }
-  isObserving = false;
-  execution.scatter = scatter;
-  execution.gather = gather;
-  execution.isCyclic = plan->isCyclic;
-  team.reset();
-  return site->targets && gather.step != Step::Original ? 2 : 1;
-}
-
-int Driver::beginOrdered(Site &newSite, const Request &request) {
-  site = &newSite;
+  request = newRequest;
   plan = nullptr;
   execution = {{}, {}, request.loop->ie_traits, request.pattern.ie_trips};
   execution.givesOperands = request.givesOperands;
-  if (!createLanes(request.threads))
+}
+
+bool Driver::startExecutor(Decision scatter, Decision gather) {
+  const bool gathers = gather.step != Step::Original;
+  if (!plan->fit(request, gathers) ||
+      !(crew = Crew::borrow(request.soloThread, request.threads, site->targets,
+                            gathers ? site->sources : 0)))
+    return false;
+  if (site->targets && !request.soloThread) {
+    if (!gate::tryExclude() || !keepGate(scatter.step == Step::Inspect, false))
+      return false;
+    resetClaims(request.threads);
+  }
+  execution.scatter = scatter;
+  execution.gather = gather;
+  execution.isCyclic = plan->isCyclic;
+  execution.dropsScratch =
+      std::exchange(plan->lastScatter, scatter.strategy) != scatter.strategy;
+  if (gather.step == Step::Inspect &&
+      std::exchange(plan->growth.strategy, gather.strategy) !=
+          gather.strategy) {
+    plan->growth = {gather.strategy};
+    for (Coverage &coverage : plan->coverages)
+      coverage = {coverage.profile};
+    for (SourcePlan &source : plan->sources)
+      source.releaseAllBut(Strategy::Original);
+  }
+  return true;
+}
+
+int Driver::begin(Site &newSite, const Request &newRequest) {
+  const double began = now();
+  prepare(newSite, newRequest);
+  isObserving = true;
+  if (!(plan = plans.find(request)))
+    return 0;
+  ++plan->uses;
+  previousUse = std::exchange(plan->lastUsed, began);
+  Policy &main = mainPolicy();
+  skipped -=
+      std::min(skipped, skipsLeft.exchange(0, std::memory_order_relaxed));
+  main.skip(skipped);
+  executionsInOuter += skipped;
+  countOuterLoop();
+
+  Budget allowed = budget();
+  const bool isForcedToScatter = familyOf(settings().forced) == Family::Scatter;
+  const bool mayGather =
+      site->sources &&
+      (!site->targets || (plan->scatter.isSettled() && !isForcedToScatter));
+  const Decision scatter =
+      site->targets ? plan->scatter.next(allowed) : Decision();
+  const Decision gather =
+      mayGather && (!site->targets || scatter.step != Step::Original)
+          ? plan->gather.next(allowed)
+          : Decision();
+  const bool executes =
+      !request.onlyObserves &&
+      (scatter.step != Step::Original || gather.step != Step::Original);
+  isObserving =
+      request.onlyObserves || (executes && !startExecutor(scatter, gather));
+  const int copy = !executes || isObserving                         ? 0
+                   : site->targets && gather.step != Step::Original ? 2
+                                                                    : 1;
+  decidingSeconds = now() - began + untimedSeconds;
+  if (!copy)
+    return 0;
+
+  execution.isPaced = copy == 1 && isSliced(*request.loop) &&
+                      !request.avoidsOriginal &&
+                      settings().choice == Settings::Choice::Auto;
+  execution.originalSeconds = main.originalSeconds();
+  execution.stake = allowed.stake - decidingSeconds;
+  execution.stakedShare = allowed.borrowedShare;
+  if (site->targets) {
+    // A winner runs even in debt; no executor may lose much more than it
+    // replaces.
+    constexpr double interruptionSeconds = 1e-3;
+    const double original = execution.originalSeconds;
+    execution.stake =
+        std::clamp(execution.stake, Ledger::overdraft * original,
+                   2 * (original + main.setupSecondsOf(scatter.strategy)) +
+                       interruptionSeconds);
+    execution.scatter.timesOriginal &= execution.isPaced;
+    crew->team.reset(execution, plan->iterations);
+  }
+  reserved =
+      execution.isPaced ? std::max(execution.stake, 0.0) / request.soloTeam : 0;
+  if (!request.soloThread)
+    processLedger.add(-reserved);
+  return copy;
+}
+
+int Driver::beginOrdered(Site &newSite, const Request &newRequest) {
+  prepare(newSite, newRequest);
+  if (!(crew = Crew::borrow({}, request.threads, site->targets, 0)))
     return 0;
   // Those inside the gate may be waiting for this thread.
   constexpr double patientSeconds = 2;
   const double deadline = now() + (site->isNamedUnordered ? 0 : patientSeconds);
   bool hasGate = false;
   waitUntil([&] { return (hasGate = gate::tryExclude()) || now() > deadline; });
-  if (!hasGate || !keepGate(request, false, true))
+  if (!hasGate || !keepGate(false, true))
     return 0;
   execution.scatter = {Step::Execute, firstWith(Row::KeepsOrder)};
-  team.reset();
+  crew->team.reset(execution, 0);
   return 1;
 }
 
-ie_lane &Driver::openLane(unsigned thread, unsigned threads) {
-  ie_lane &lane = lanes[thread];
-  lane.driver = this;
-  lane.thread = thread;
-  lane.threads = threads;
-  lane.scatterer = site->targets ? &team.members[thread] : nullptr;
-  chargeTo(site->account);
-  if (execution.isExclusive)
-    gate::setInsideExclusion(true);
-  if (lane.scatterer)
-    lane.scatterer->open(execution, team,
-                         plan ? &plan->targets[size_t(thread) * site->targets]
-                              : nullptr,
-                         thread, threads);
-  if (execution.gather.step == Step::Probe)
-    lane.probeSeconds = -now();
-  return lane;
-}
-
-ie_source &Driver::openSource(ie_lane &lane, unsigned index, bool mayCopy) {
-  lane.sources[index].open(execution.gather,
-                           plan->sources[lane.thread * site->sources + index],
-                           mayCopy);
-  return lane.sources[index];
-}
-
-long Driver::chunk(const ie_lane &lane, long written) const {
-  constexpr long safeChunk = 4096, chunksPerThread = 64;
-  const long trips = std::max(execution.trips, 1L), threads = lane.threads;
-  const bool isOrdered = hasTrait(execution.scatter.strategy, Row::KeepsOrder);
-  if (!isOrdered && !(execution.traits & IE_REMAPPABLE))
-    return written;
-  long wanted = (trips + threads - 1) / threads;
-  if (trips > mostTripsToWiden)
-    wanted = safeChunk;
-  else if (!isOrdered && (execution.isCyclic || execution.traits & IE_DYNAMIC))
-    wanted = std::max(trips / (threads * chunksPerThread * 4), 1L);
-  // The iterations of one written chunk may depend on each other.
-  const long unit = std::max(written, 1L);
-  return ((wanted - 1) / unit + 1) * unit;
-}
-
-bool Driver::finishLane(ie_lane &lane) {
-  if (execution.gather.step == Step::Probe)
-    lane.probeSeconds += now();
-  if (execution.gather.step != Step::Original)
-    for (Source &source : lane.sources)
-      source.finish();
-  if (execution.isExclusive)
-    gate::setInsideExclusion(false);
-  return lane.scatterer && lane.scatterer->finish();
-}
-
-bool Driver::isImbalanced() const {
-  double slowest = 0, sum = 0;
-  for (unsigned thread = 0; thread < lanes[0].threads; ++thread) {
-    slowest = std::max(slowest, lanes[thread].probeSeconds);
-    sum += lanes[thread].probeSeconds;
-  }
-  return slowest > imbalance * sum / lanes[0].threads;
-}
-
-void Driver::recordScatter(Outcome outcome) {
-  if (execution.scatter.step == Step::Inspect) {
-    const Outcome planned = planTeam(
-        execution, plan->targets, site->targets, lanes[0].threads,
-        settings().choice != Settings::Choice::Auto || (plan->key & 1));
-    outcome.shortlist = planned.shortlist;
-    outcome.originalFloor = planned.originalFloor;
-  }
-  const bool wasResting = plan->scatter.isResting();
-  plan->scatter.record(execution.scatter, outcome);
-  if (plan->scatter.isResting() && !wasResting)
-    releaseScratch();
-}
-
-void Driver::recordGather(Outcome outcome) {
-  const Step step = execution.gather.step;
-  if (step == Step::Probe || step == Step::Inspect) {
-    plan->isCyclic |=
-        step == Step::Probe && !site->targets &&
-        (execution.traits & (IE_REMAPPABLE | IE_DYNAMIC)) == IE_REMAPPABLE &&
-        isImbalanced();
-    const Outcome planned =
-        planGathers(plan->sources, size_t(lanes[0].threads) * site->sources,
-                    plan->isCyclic);
-    outcome.shortlist = planned.shortlist;
-    // Beside a scatter, a gather can only prefetch, and competes for the same
-    // cache.
-    outcome.isLongShot = planned.isLongShot || site->targets;
-    outcome.hasChanged = planned.hasChanged;
-  }
-  const bool wasResting = plan->gather.isResting();
-  plan->gather.record(execution.gather, outcome);
-  const Policy &policy = plan->gather;
-  const bool hasChosen =
-      policy.isSettled() &&
-      (policy.motive() == Motive::Fastest ||
-       (policy.motive() == Motive::Forced && step == Step::Execute));
-  if (policy.isResting() ? !wasResting : hasChosen)
-    for (SourcePlan &source : plan->sources)
-      source.releaseAllBut(policy.choice());
-  if (hasChosen && hasTrait(policy.choice(), Row::SpendsPlan))
-    plan->gather.notePlanIsSpent();
-  if (policy.isResting())
-    plan->isCyclic = false;
-}
-
-Summary Driver::end(double seconds) {
+Summary Driver::end(double seconds, bool isSpoiled) {
   if (execution.isExclusive)
     gate::unexclude();
+  const bool hasExecuted = execution.scatter.step != Step::Original ||
+                           execution.gather.step != Step::Original;
+  Summary summary = {Step::Original, Strategy::Original, Motive::OutOfMemory};
   if (hasTrait(execution.scatter.strategy, Row::KeepsOrder))
-    return {Step::Execute, execution.scatter.strategy, Motive::Deterministic};
-  if (isKeptByCompany()) {
-    skipIfBrief(seconds);
-    return {Step::Original, Strategy::Original, Motive::Company};
-  }
-  if (!plan)
-    return {Step::Original, Strategy::Original, Motive::OutOfMemory};
-  Policy &main = site->targets ? plan->scatter : plan->gather;
-  if (isObserving) {
-    main.observeOriginal(seconds);
-    return {Step::Original, main.choice(), main.motive()};
-  }
+    summary = {
+        Step::Execute, execution.scatter.strategy, Motive::Deterministic, 0, 0,
+        std::nullopt};
 
-  const bool scatters = execution.scatter.step != Step::Original;
-  const bool gathers = execution.gather.step != Step::Original;
-  Summary summary;
-  Tally scatter, gather;
-  for (unsigned thread = 0; (scatters || gathers) && thread < lanes[0].threads;
-       ++thread) {
-    if (scatters) {
-      scatter.add(team.members[thread].tally);
-      summary.mergedBytes += team.members[thread].mergedBytes;
+  if (plan) {
+    Policy &main = mainPolicy();
+    double saved = 0, overhead = decidingSeconds;
+    if (hasExecuted) {
+      processLedger.add(request.soloThread ? 0 : reserved);
+      const double ended = now();
+      // A winner pays for deciding out of what it wins.
+      saved = recordExecution(seconds + std::exchange(overhead, 0), summary);
+      overhead = now() - ended;
+    } else if (isSpoiled) {
+      main.skip(1);
+    } else if (isObserving) {
+      main.observeOriginal(seconds);
+    } else {
+      Outcome outcome;
+      outcome.seconds = seconds;
+      main.record({}, outcome, budget());
     }
-    for (size_t i = 0; gathers && i < site->sources; ++i)
-      gather.add(lanes[thread].sources[i].tally);
+    saved += main.takeRevision() - overhead;
+    enter(seconds +
+              std::exchange(skipped, 0) * std::min(skippedSeconds, seconds),
+          saved);
+    summary.savedSeconds = !hasExecuted || main.originalSeconds() > 0
+                               ? std::optional(saved)
+                               : std::nullopt;
+    summary.choice =
+        site->targets && plan->gather.choice() != Strategy::Original
+            ? plan->gather.choice()
+            : main.choice();
+    summary.motive = main.motive();
+    if (!hasExecuted)
+      planSkips(seconds);
   }
-  const auto outcomeOf = [&](const Tally &tally) {
-    Outcome outcome;
-    outcome.seconds = seconds;
-    outcome.setupSeconds = tally.setupSeconds;
-    outcome.isStale = tally.isStale();
-    outcome.isOutOfMemory = tally.isOutOfMemory;
-    return outcome;
-  };
-
-  // In a loop that does both, gathers compete with the best scatter alone.
-  const bool wasSettled = plan->scatter.isSettled();
-  if (site->targets && (!gathers || scatter.isStale()))
-    recordScatter(outcomeOf(scatter));
-  if (site->sources &&
-      (!site->targets || (wasSettled && !isForcedToScatterOnly())))
-    recordGather(outcomeOf(gather));
-  // Makes room for the next try, from plans that this one has outlived.
-  if (scatter.isOutOfMemory || gather.isOutOfMemory) {
-    evictIdlePlans(previousUse);
-    evict(previousUse);
-  }
-  if (main.isResting())
-    skipIfBrief(seconds);
-
-  summary.step = gathers ? execution.gather.step : execution.scatter.step;
-  summary.choice = site->targets && plan->gather.choice() != Strategy::Original
-                       ? plan->gather.choice()
-                       : main.choice();
-  summary.motive = main.motive();
-  summary.misses = scatter.misses + gather.misses;
-  if (summary.step != Step::Original && main.originalSeconds() > 0)
-    summary.savedSeconds = main.originalSeconds() - seconds;
+  if (isKeptByCompany())
+    summary.motive = Motive::Company;
+  if (crew)
+    std::exchange(crew, nullptr)->giveBack();
   return summary;
 }
 
-void Driver::skipIfBrief(double seconds) {
-  if (seconds < briefSeconds) {
-    skippedTrips.store(execution.trips, std::memory_order_relaxed);
-    skipsLeft.store(skipsPerTiming, std::memory_order_relaxed);
-  }
+bool Driver::isResting() const {
+  return plan && plans.all([&](const Plan &each) {
+    return (site->targets ? each.scatter : each.gather).restLeft() > 0;
+  });
 }
 
-void Driver::releaseScratch() {
-  for (Scatterer &scatterer : team.members)
-    scatterer.release();
+void Driver::planSkips(double seconds) {
+  const auto hasExecutor = [&](const Plan &each) {
+    return (site->targets ? each.scatter : each.gather).choice() !=
+           Strategy::Original;
+  };
+  if (settings().choice != Settings::Choice::Auto ||
+      (!isKeptByCompany() &&
+       !plans.all([&](const Plan &each) { return !hasExecutor(each); })))
+    return;
+  seconds += untimedSeconds;
+  const double skips = isResting() || isKeptByCompany()
+                           ? std::max(restingInterval / seconds,
+                                      std::min(double(mainPolicy().restLeft()),
+                                               fewestRestingSkips))
+                           : learningInterval / seconds;
+  skipped = unsigned(std::min(skips, mostSkips));
+  skippedSeconds = seconds;
+  skippedTrips.store(execution.trips, std::memory_order_relaxed);
+  skipsLeft.store(skipped, std::memory_order_relaxed);
 }
 
-void Driver::evict(double time) {
-  for (Plan &old : plans) {
-    if (old.uses && old.lastUsed < time) {
-      old.uses = 0;
-      old.lastUsed = 0;
-      old.sources.clear();
-    }
-  }
-  if (plan && !plan->uses)
-    releaseScratch();
+ie_rest Driver::delegateSkips() {
+  const unsigned skips = skipsLeft.exchange(0, std::memory_order_relaxed);
+  return {skips ? 2 * uint64_t(execution.trips) + 1 : 0, skips};
+}
+
+bool Driver::wantsExecutor(double meetingSeconds) {
+  request.meetingSeconds = meetingSeconds;
+  return plan && !skipsLeft &&
+         plan->scatter.next(budget()).step != Step::Original;
 }
 
 } // namespace ie

@@ -1,46 +1,15 @@
-// Runs one loop for one team at a time: keeps its plans, and the lanes that its
-// threads work through.
+// Runs one loop for one team at a time: asks its plan's policy what to do,
+// lends the team a crew, and enters the outcome in the ledgers.
 #pragma once
 
-#include "gather/Source.h"
-#include "scatter/Scatterer.h"
+#include "Crew.h"
+#include "Plans.h"
+#include "flags/Count.h"
+#include <ie/frame.h>
 
 namespace ie {
-class Driver;
+
 struct Site;
-} // namespace ie
-
-struct alignas(ie::cacheLine) ie_lane {
-  ie::Driver *driver = nullptr;
-  unsigned thread = 0, threads = 0;
-  ie::Scatterer *scatterer = nullptr;
-  ie::Array<ie::Source> sources;
-  double probeSeconds = 0;
-};
-
-namespace ie {
-
-/// All that is known of one pattern: a loop over certain index arrays.
-struct Plan {
-  uint64_t key = 0;
-  uint64_t uses = 0;
-  double lastUsed = 0;
-  Policy scatter, gather;
-  bool isCyclic = false;
-  Array<TargetPlan> targets; ///< Thread by thread.
-  Array<SourcePlan> sources;
-};
-
-struct Request {
-  const ie_site *loop;
-  ie_pattern pattern;
-  unsigned threads;
-  bool isSolo;
-  bool avoidsOriginal;
-  /// The path is not valid yet, but may become so: only time the original.
-  bool onlyObserves;
-  bool givesOperands;
-};
 
 /// What the statistics hear of an execution.
 struct Summary {
@@ -48,7 +17,8 @@ struct Summary {
   Strategy choice = Strategy::Original;
   Motive motive = Motive::InvalidPath;
   uint64_t misses = 0, mergedBytes = 0;
-  double savedSeconds = 0;
+  /// None if an executor ran, and the original has never been timed.
+  std::optional<double> savedSeconds = 0;
 };
 
 class Driver {
@@ -63,7 +33,7 @@ public:
   }
   void unlock() { isBusy.store(false, std::memory_order_release); }
 
-  /// True if this execution is too brief to be worth even a timing.
+  /// True if this execution is not worth even a timing.
   bool skips(long trips) {
     const unsigned left = skipsLeft.load(std::memory_order_relaxed);
     if (!left || trips / 2 > skippedTrips.load(std::memory_order_relaxed))
@@ -71,19 +41,34 @@ public:
     skipsLeft.store(left - 1, std::memory_order_relaxed);
     return true;
   }
+  /// Leaves those skips to the loop's inline code.
+  ie_rest delegateSkips();
 
   // With the lock held. `begin` gives the copy to run, or 0 for the original.
   int begin(Site &site, const Request &request);
   int beginOrdered(Site &site, const Request &request);
-  Summary end(double seconds);
-  /// Frees the plans that were last used before `time`.
-  void evict(double time);
+  /// `seconds` are the loop's own, from `begin` on. They are `isSpoiled` if
+  /// they say nothing of the original.
+  Summary end(double seconds, bool isSpoiled = false);
+  /// After `end`: true if the next execution like it would run an executor.
+  bool wantsExecutor(double meetingSeconds);
+  /// After `end`: true if no plan has an executor, or is about to try one.
+  bool isResting() const;
+  void evict(double time) { plans.evict(time); }
 
-  // By each thread of the team.
+  /// Enters a cost of this loop's that no execution's time includes.
+  void charge(double seconds) { enter(0, -seconds); }
+  bool isInDebt() const {
+    return std::min(ledger.balance(), processLedger.balance()) < 0;
+  }
+
+  // Lanes.cpp: by each thread of the team.
   ie_lane &openLane(unsigned thread, unsigned threads);
   ie_source &openSource(ie_lane &lane, unsigned index, bool mayCopy);
+  long nextSlice(ie_lane &lane) const;
   bool finishLane(ie_lane &lane);
   long chunk(const ie_lane &lane, long written) const;
+  long trips() const { return execution.trips; }
 
   bool isExclusive() const { return execution.isExclusive; }
   /// The original runs because only it is right in company.
@@ -93,31 +78,42 @@ public:
   std::atomic<bool> hasRun;
 
 private:
-  Plan *findPlan(const Request &request);
-  bool createPlan(Plan &plan, const Request &request, const Plan *elder);
-  bool createLanes(unsigned threads);
-  bool keepGate(const Request &request, bool inspects, bool orders);
-  void recordScatter(Outcome outcome);
-  void recordGather(Outcome outcome);
+  Policy &mainPolicy() const;
+  void prepare(Site &site, const Request &request);
+  void countOuterLoop();
+  Budget budget() const;
+  bool startExecutor(Decision scatter, Decision gather);
+  bool keepGate(bool inspects, bool orders);
+  void enter(double seconds, double saved);
+  void planSkips(double seconds);
+
+  // Outcomes.cpp
+  double recordExecution(double seconds, Summary &summary);
+  double recordScatter(Outcome outcome);
+  double recordGather(Outcome outcome);
   bool isImbalanced() const;
-  void skipIfBrief(double seconds);
-  void releaseScratch();
 
   std::atomic<bool> isBusy;
   std::atomic<unsigned> skipsLeft;
   std::atomic<long> skippedTrips;
 
   Site *site = nullptr;
-  Array<Plan> plans;
+  Request request = {};
+  Plans plans;
   Plan *plan = nullptr;
-  /// Plans in a row that were evicted after a single use.
-  unsigned churn = 0;
+  Crew *crew = nullptr; ///< While an executor runs.
+  Execution execution;
   bool isObserving = false;
   double previousUse = 0; ///< Of the current plan.
 
-  Execution execution;
-  Array<ie_lane> lanes;
-  ScatterTeam team;
+  Ledger ledger;
+  double reserved = 0; ///< Of the process's balance, for the running execution.
+  double decidingSeconds = 0, skippedSeconds = 0;
+  unsigned skipped = 0;
+  /// The counted outer loop that is running, and the executions within it.
+  OuterCount outer;
+  uint64_t executionsInOuter = 0;
+  bool outlivesOuter = false;
 };
 
 } // namespace ie

@@ -1,9 +1,9 @@
 // What the threads of a team share during one execution of a loop.
 #pragma once
 
+#include "Clock.h"
 #include "Memory.h"
 #include "Policy.h"
-#include <ctime>
 
 namespace ie {
 
@@ -20,6 +20,14 @@ struct Execution {
   bool givesOperands = false;
   /// See Company.h.
   bool hasCompany = false;
+  /// Scratch that this execution does not use is given back.
+  bool dropsScratch = false;
+
+  /// The loop goes on as written, once it has lost `stake` seconds.
+  bool isPaced = false;
+  double stake = 0;
+  double originalSeconds = 0; ///< 0 if unknown.
+  double stakedShare = 0; ///< Of that, to add to the stake once it is known.
 };
 
 /// What one thread reports of an execution.
@@ -28,6 +36,7 @@ struct Tally {
   uint64_t misses = 0;
   double setupSeconds = 0;
   bool isOutOfMemory = false;
+  bool isPartial = false; ///< The stake paid for only some of the memory.
 
   bool isStale() const { return misses > accesses / 16; }
   void add(const Tally &other) {
@@ -35,13 +44,14 @@ struct Tally {
     misses += other.misses;
     setupSeconds = std::max(setupSeconds, other.setupSeconds);
     isOutOfMemory |= other.isOutOfMemory;
+    isPartial |= other.isPartial;
+  }
+  void report(Outcome &outcome) const {
+    outcome.setupSeconds = setupSeconds;
+    outcome.isStale = isStale() && !isPartial;
+    outcome.isGrowing = isPartial;
+    outcome.isOutOfMemory = isOutOfMemory;
   }
 };
-
-inline double now() {
-  timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return double(time.tv_sec) + 1e-9 * double(time.tv_nsec);
-}
 
 } // namespace ie

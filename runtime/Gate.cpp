@@ -14,6 +14,8 @@ constexpr unsigned stripeCount = 64;
 Stripe stripes[stripeCount];
 std::atomic<unsigned> stripesTaken;
 alignas(cacheLine) std::atomic<bool> excluded;
+enum Bypass { Closed, Opening, Open };
+std::atomic<Bypass> bypass;
 
 struct Visitor {
   Stripe *stripe;
@@ -48,6 +50,18 @@ void unshare() {
   --self.shares;
   --self.stripe->sharers;
 }
+
+void allowBypass() {
+  if (bypass == Open)
+    return;
+  // A team that has the gate now may not have asked about company.
+  bypass = Opening;
+  share();
+  unshare();
+  bypass = Open;
+}
+
+bool isBypassed() { return bypass != Closed; }
 
 bool tryExclude() {
   if (excluded.exchange(true))

@@ -12,6 +12,11 @@ namespace gate {
 void share();
 void unshare();
 
+/// Lets loops that run as written go round the gate from now on. That is safe
+/// beside a team that minds its company, as theirs would be another thread.
+void allowBypass();
+bool isBypassed();
+
 /// Fails if anyone is inside.
 [[nodiscard]] bool tryExclude();
 void unexclude();

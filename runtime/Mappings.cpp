@@ -5,32 +5,6 @@
 namespace ie {
 namespace {
 
-/// Visits the start of each line of a file in /proc, as a C string. It needs no
-/// allocation, and keeps errno. False if the file could not be read.
-template <class Visit> bool forEachLine(const char *path, Visit visit) {
-  const int programsErrno = errno,
-            file = openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-  char text[4096], line[128];
-  size_t length = 0;
-  ssize_t count = -1;
-  off_t offset = 0;
-  while (file >= 0 && (count = pread(file, text, sizeof text, offset)) > 0) {
-    offset += count;
-    for (ssize_t i = 0; i < count; ++i) {
-      if (text[i] == '\n') {
-        line[std::exchange(length, 0)] = 0;
-        visit(line);
-      } else if (length + 1 < sizeof line) {
-        line[length++] = text[i];
-      }
-    }
-  }
-  if (file >= 0)
-    syscall(SYS_close, file);
-  errno = programsErrno;
-  return count == 0;
-}
-
 struct Mapping {
   Range range;
   bool isReadable, isWritable, isShared;
@@ -46,16 +20,14 @@ template <class Visit> bool forEachMapping(Visit visit) {
   });
 }
 
-/// In pages; see proc_pid_statm(5). A new shared mapping adds to `all` and not
-/// to `data`, and once touched, to `sharedResident`.
-struct Sizes {
-  unsigned long all, resident, sharedResident, text, libraries, data;
-
-  bool isLike(const Sizes &other) const {
-    return all == other.all && sharedResident == other.sharedResident &&
-           data == other.data;
-  }
-};
+Sizes parseSizes(char *text) {
+  Sizes sizes = {};
+  for (unsigned long *size :
+       {&sizes.all, &sizes.resident, &sizes.sharedResident, &sizes.text,
+        &sizes.libraries, &sizes.data})
+    *size = std::strtoul(text, &text, 10);
+  return sizes;
+}
 
 } // namespace
 
@@ -77,20 +49,24 @@ Range readableAround(uintptr_t at) {
   return isListed ? found : Range();
 }
 
+Sizes currentSizes() {
+  Sizes sizes = {};
+  forEachLine("/proc/self/statm",
+              [&](char *line) { sizes = parseSizes(line); });
+  return sizes;
+}
+
 bool maySharePages(bool afresh) {
   static Sizes whenAllWasPrivate;
   static ProcessFile sizes("/proc/self/statm");
   struct stat status;
-  char text[256] = {}, *next = text;
+  char text[256] = {};
   const int programsErrno = errno;
   const bool isRead = pread(sizes.find(status), text, sizeof text - 1, 0) > 0;
   errno = programsErrno;
   if (!isRead)
     return true;
-  Sizes now = {};
-  for (unsigned long *size : {&now.all, &now.resident, &now.sharedResident,
-                              &now.text, &now.libraries, &now.data})
-    *size = std::strtoul(next, &next, 10);
+  const Sizes now = parseSizes(text);
   if (!afresh && now.isLike(whenAllWasPrivate))
     return false;
   bool shares = false, sharesWritably = false;

@@ -1,4 +1,5 @@
 #include "Memory.h"
+#include "Limits.h"
 #include "Settings.h"
 #include <cstring>
 #include <sys/mman.h>
@@ -7,7 +8,7 @@
 namespace ie {
 namespace {
 
-constexpr size_t page = 4096, hugePage = size_t(2) << 20;
+constexpr size_t page = 4096;
 /// From this size on, memory is mapped, so that releasing it gives it back.
 constexpr size_t mappedFrom = size_t(64) << 10;
 
@@ -19,6 +20,31 @@ void notePeak(Account &account, size_t held) {
   while (peak < held && !account.peak.compare_exchange_weak(peak, held)) {
   }
 }
+
+size_t limitFor(size_t wanted) {
+  if (settings().memoryLimit)
+    return *settings().memoryLimit;
+  // The default follows the program's own size, which takes a while to ask.
+  constexpr size_t bytesBetweenAsking = size_t(1) << 20;
+  static std::atomic<size_t> limit, sinceAsked{bytesBetweenAsking};
+  if ((sinceAsked += wanted) >= bytesBetweenAsking) {
+    limit = defaultMemoryLimit(process.held);
+    sinceAsked = 0;
+  }
+  return limit;
+}
+
+/// A thread's first `malloc` may reserve 64 MiB of addresses for its arena.
+bool avoidsMalloc() {
+  enum : char { Unknown, No, Yes };
+  static std::atomic<char> answer;
+  if (char unknown = Unknown; answer == Unknown)
+    answer.compare_exchange_strong(unknown, countsAddresses() ? Yes : No);
+  return answer == Yes;
+}
+
+/// A running mean, by bytes. It starts from what a virtual machine may take.
+std::atomic<float> secondsPerFreshByte{1e-9F};
 
 size_t capacityFor(size_t bytes) {
   const size_t unit = bytes >= hugePage     ? hugePage
@@ -41,12 +67,37 @@ void *map(void *old, size_t oldBytes, size_t bytes) {
 
 } // namespace
 
+void *allocate(size_t bytes) {
+  bytes = (std::max<size_t>(bytes, 1) + cacheLine - 1) & -cacheLine;
+  return avoidsMalloc() ? map(nullptr, 0, bytes)
+                        : aligned_alloc(cacheLine, bytes);
+}
+
+void deallocate(void *memory, size_t bytes) {
+  if (memory && avoidsMalloc())
+    munmap(memory, std::max<size_t>(bytes, 1));
+  else
+    std::free(memory);
+}
+
+void noteFirstTouch(size_t bytes, double seconds) {
+  constexpr double bytesRemembered = 2 << 20;
+  secondsPerFreshByte =
+      float((secondsPerFreshByte * bytesRemembered + seconds) /
+            (bytesRemembered + double(bytes)));
+}
+
+double secondsToTouch(size_t bytes) {
+  return double(bytes) * secondsPerFreshByte;
+}
+
 void chargeTo(Account &account) { charged = &account; }
 
 bool Buffer::charge(size_t bytes) {
+  const size_t limit = limitFor(bytes);
   size_t before = process.held;
   do {
-    if (bytes > settings().memoryLimit - before)
+    if (bytes > limit - std::min(limit, before))
       return false;
   } while (!process.held.compare_exchange_weak(before, before + bytes));
   if (!memory)
@@ -70,14 +121,14 @@ bool Buffer::reserve(size_t bytes) {
   const bool wasMapped = capacity >= mappedFrom;
   void *larger = wanted >= mappedFrom
                      ? map(wasMapped ? memory : nullptr, capacity, wanted)
-                     : aligned_alloc(cacheLine, wanted);
+                     : allocate(wanted);
   if (!larger) {
     refund(wanted - capacity);
     return false;
   }
   if (memory && !wasMapped) {
     std::memcpy(larger, memory, capacity);
-    std::free(memory);
+    deallocate(memory, capacity);
   }
   memory = larger;
   capacity = wanted;
@@ -107,7 +158,7 @@ void Buffer::release() {
   if (capacity >= mappedFrom)
     munmap(memory, capacity);
   else
-    std::free(memory);
+    deallocate(memory, capacity);
   refund(std::exchange(capacity, 0));
   memory = nullptr;
 }

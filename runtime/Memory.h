@@ -1,6 +1,7 @@
 // Allocation that may fail. Every caller has a way on without the memory.
 #pragma once
 
+#include "Clock.h"
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -12,7 +13,7 @@
 
 namespace ie {
 
-constexpr size_t cacheLine = 64;
+constexpr size_t cacheLine = 64, hugePage = size_t(2) << 20;
 
 /// A half-open range of addresses.
 struct Range {
@@ -121,7 +122,44 @@ size_t peakBufferBytes();
 /// The size of one core's cache.
 size_t coreCacheBytes();
 
+/// Reports how long new memory took to fault in and fill.
+void noteFirstTouch(size_t bytes, double seconds);
+/// What more will take, by those reports.
+double secondsToTouch(size_t bytes);
+
+/// Calls `touch(at, count)` on the bytes from `from` up to `to`, until the
+/// clock passes `deadline`. Gives how far it got.
+template <class Touch>
+size_t touchUntil(double deadline, size_t from, size_t to, bool isNew,
+                  Touch touch) {
+  constexpr size_t step = size_t(1) << 20;
+  const double started = now();
+  double time = started;
+  size_t at = from;
+  for (; at < to && time < deadline; time = now()) {
+    const size_t count = std::min(step, to - at);
+    touch(std::exchange(at, at + count), count);
+  }
+  if (isNew)
+    noteFirstTouch(at - from, time - started);
+  return at;
+}
+
 /// Small bookkeeping, which the limit leaves out. No two share a cache line.
+/// Null if there is no memory.
+void *allocate(size_t bytes);
+void deallocate(void *memory, size_t bytes);
+
+template <class T> T *create() {
+  void *memory = allocate(sizeof(T));
+  return memory ? new (memory) T() : nullptr;
+}
+template <class T> void destroy(T *object) {
+  if (object)
+    object->~T();
+  deallocate(object, sizeof(T));
+}
+
 template <class T> class Array {
 public:
   Array() = default;
@@ -132,17 +170,23 @@ public:
   /// Replaces the contents with `wanted` new objects.
   [[nodiscard]] bool create(size_t wanted) {
     clear();
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
-    const size_t lines = wanted * sizeof(T) / cacheLine + 1;
-    items = static_cast<T *>(aligned_alloc(cacheLine, lines * cacheLine));
-    for (; items && count < wanted; ++count)
-      new (items + count) T();
+    items = static_cast<T *>(allocate(bytesFor(wanted)));
+    for (; items && capacity < wanted; ++capacity)
+      new (items + capacity) T();
+    count = capacity;
     return items;
   }
+  /// The same if there are too few. Otherwise those beyond stay, out of sight.
+  [[nodiscard]] bool reuse(size_t wanted) {
+    count = std::min(wanted, capacity);
+    return count == wanted || create(wanted);
+  }
+  void showAll() { count = capacity; }
   void clear() {
-    while (count)
+    for (count = capacity; count;)
       items[--count].~T();
-    std::free(std::exchange(items, nullptr));
+    deallocate(std::exchange(items, nullptr),
+               bytesFor(std::exchange(capacity, 0)));
   }
 
   size_t size() const { return count; }
@@ -151,15 +195,11 @@ public:
   T *end() const { return items + count; }
 
 private:
-  T *items = nullptr;
-  size_t count = 0;
-};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+  static size_t bytesFor(size_t objects) { return objects * sizeof(T); }
 
-/// One object that is never destroyed, or null.
-template <class T> T *createForever() {
-  void *memory =
-      aligned_alloc(cacheLine, (sizeof(T) / cacheLine + 1) * cacheLine);
-  return memory ? new (memory) T() : nullptr;
-}
+  T *items = nullptr;
+  size_t count = 0, capacity = 0;
+};
 
 } // namespace ie

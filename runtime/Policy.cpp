@@ -1,27 +1,22 @@
+// Policy: from the first execution to a plan, and back to rest.
+
 #include "Policy.h"
-#include <algorithm>
-#include <utility>
 
 namespace ie {
 namespace {
 
-/// The share of a loop's time that may go to trying again what lost before.
-constexpr double explorationShare = 0.005;
-/// The share that may go, once, to a second opinion of the original.
-constexpr double confirmationShare = 0.05;
-/// A rival takes over only if it is this much faster, so noise does not flap.
-constexpr double margin = 0.95;
-/// Outside these ratios to the best, one timing decides a trial.
-constexpr double clearWin = 0.8, clearLoss = 1.25;
-/// Below this, a timing is mostly cold caches, and repeating it costs nothing.
-constexpr double briefSeconds = 500e-6;
-/// A gather that is over this soon runs from the cache.
-constexpr double smallestGatherSeconds = 200e-6;
-/// Beside a gather executor this fast, a rival with a dear plan is a long shot.
-constexpr double decisiveWin = 0.67;
-/// Planning and trying a gather can lose five executions: 1% of this many.
-constexpr uint64_t longShotExecutions = 500;
-constexpr unsigned trialLength = 3, trialSpacing = 16;
+/// A gather that is over this soon runs from the cache, and a scatter cannot
+/// repay opening its lanes.
+constexpr double smallestGatherSeconds = 200e-6, smallestScatterSeconds = 2e-6;
+/// Less does not cover a plan's first pages, nor asking the kernel for company.
+constexpr double smallestStake = 100e-6;
+/// A gather's plan takes several executions to make, and more to repay.
+constexpr double executionsToRecord = 4;
+constexpr uint64_t fewestGatherExecutions = 8, longShotExecutions = 500;
+/// Of an execution: what a probe may lose, and the least to grow a plan with.
+constexpr double probeShare = 0.025, growthShare = 0.02;
+/// Until the original is timed whole, one execution in so many has a slice.
+constexpr uint64_t sliceSpacing = 16;
 
 } // namespace
 
@@ -37,122 +32,266 @@ const char *describe(Motive motive) {
       "set by IE_STRATEGY",
       "no outer loop, or an invalid structure, on the call path",
       "set by IE_DETERMINISTIC",
-      "another thread or process may use the target"};
+      "another thread or process may use the target",
+      "a trial lost more time than ie may risk"};
   return texts[size_t(motive)];
-}
-
-double Policy::Timing::seconds() const {
-  return count ? *std::min_element(samples, samples + std::min(count, kept))
-               : 0;
 }
 
 Policy::Policy(Rules rules, const Policy *elder) : rules(rules) {
   phase = firstStep();
-  if (rules.isEager)
+  if (rules.isEager) {
     why = Motive::Forced;
-  else if (elder && elder->isResting() && rules.mayRunOriginal)
-    backOff(elder->why);
-  else if (elder && elder->why == Motive::Fastest)
+  } else if (rules.isLongShot) {
+    rest = longShotExecutions;
+  } else if (elder && elder->rest && rules.mayRunOriginal) {
+    backOff(elder->why, elder->rest);
+    strikes = elder->strikes;
+    leastStake = elder->leastStake;
+  } else if (elder && elder->why == Motive::Fastest) {
     inherited = elder->best;
+  }
 }
 
 Step Policy::firstStep() const {
   return rules.probesFirst && !rules.isEager ? Step::Original : Step::Inspect;
 }
 
-Decision Policy::next() const {
-  if (rest > 0 || (phase == Step::Execute && running == Strategy::Original))
+Decision Policy::next(const Budget &budget) const {
+  if (rest > 0 || phase == Step::Original ||
+      (phase == Step::Execute && running == Strategy::Original))
     return {};
-  return {phase, phase == Step::Execute ? running : Strategy::Original};
+  const bool isFree = rules.isEager || !rules.mayRunOriginal;
+  if (!isFree && !affords(budget))
+    return {};
+  const bool wantsSlice =
+      !original().size() ||
+      (originalSeconds() > briefestToSlice && !lacksSlices &&
+       (phase == Step::Inspect ||
+        (!isTimedWhole &&
+         (original().size() < 2 || executions % sliceSpacing == 0))));
+  return {phase,
+          phase == Step::Execute   ? running
+          : phase == Step::Inspect ? grown
+                                   : Strategy::Original,
+          wantsSlice && rules.isPaced && !isFree && !rules.probesFirst};
 }
 
-Strategy Policy::choice() const { return rest > 0 ? Strategy::Original : best; }
-
-bool Policy::isSettled() const {
-  return rest == 0 && phase == Step::Execute && running == best;
+double Policy::priceOfTrial(Strategy strategy) const {
+  // Half of the stake is kept, so that a plan earns its size before it has it.
+  return std::max(smallestStake, leastStake) + 2 * setupSecondsOf(strategy) +
+         (rules.isPaced ? 0 : originalSeconds());
 }
 
-double Policy::originalSeconds() const {
-  const Timing &original = timingOf(Strategy::Original);
-  return original.size() ? original.seconds() : originalFloor;
+bool Policy::affords(const Budget &budget) const {
+  if (original().size() ? executions == 1 && credited == 0 &&
+                              originalSeconds() < longerThanStart
+                        : !rules.isPaced)
+    return false;
+  if (phase == Step::Execute)
+    return (isWinning && running == best) ||
+           budget.stake >=
+               (timingOf(running).size() ? 0 : priceOfTrial(running));
+  if (!rules.probesFirst)
+    return budget.stake >= priceOfTrial(Strategy::Original);
+  if (isGrowing() && isWinning)
+    return true;
+  const double executionsStaked = isGrowing() ? growthShare
+                                  : phase == Step::Probe
+                                      ? (rules.isPaced ? probeShare : 2)
+                                      : executionsToRecord;
+  return budget.executionsLeft >= fewestGatherExecutions &&
+         budget.stake >= executionsStaked * originalSeconds();
 }
 
-void Policy::record(Decision decision, const Outcome &outcome) {
-  ++executions;
-  credit += explorationShare * outcome.seconds;
-  if (decision.step != Step::Original && originalSeconds() > 0)
-    gain += originalSeconds() - outcome.seconds;
-  if (decision.step == Step::Original || decision.step == Step::Execute) {
-    Timing &timing = timingOf(decision.strategy);
-    timing.add(outcome.seconds - outcome.setupSeconds);
-    timing.setupSeconds = std::max(timing.setupSeconds, outcome.setupSeconds);
-    timing.lastRun = executions;
-  }
+void Policy::timeOriginal(double seconds, bool isWhole) {
+  if (isTimedWhole && !isWhole)
+    return;
+  Timing &timing = timingOf(Strategy::Original);
+  const double before = timing.seconds();
+  // The first execution has cold caches, and counts for no more than a slice.
+  if (isWhole && executions > 1 && !std::exchange(isTimedWhole, true) &&
+      credited > 0)
+    timing.forget();
+  timing.add(seconds);
+  timing.lastRun = executions;
+  revision += (timing.seconds() - before) * credited;
+  gain += (timing.seconds() - before) * credited;
+  if (timing.size() > 2)
+    credited = 0;
+  bestWhenTimed = 0;
+}
 
-  if (rest > 0) {
-    --rest;
-    // The loop has grown since the verdict.
-    if (secondsAtRest > 0 && originalSeconds() > 3 * secondsAtRest)
-      rest = strikes = 0;
-  } else if (outcome.isOutOfMemory && rules.mayRunOriginal) {
-    backOff(Motive::OutOfMemory);
-  } else if (decision.step == Step::Probe) {
-    afterProbe(outcome);
-  } else if (decision.step == Step::Inspect) {
-    afterInspection(outcome);
-  } else if (phase != Step::Execute) {
-    afterBaseline(outcome.seconds);
-  } else if (outcome.isStale) {
-    afterStale();
-  } else if (!rules.isEager) {
-    if (decision.step == Step::Execute)
-      staleInARow = 0;
-    if (running != best)
-      judgeTrial();
-    if (running == best && rest == 0)
-      chooseTrial();
-  }
+void Policy::timeExecutor(Strategy strategy, const Outcome &outcome) {
+  Timing &timing = timingOf(strategy);
+  // A set-up that comes again and again is part of the strategy's cost.
+  const double setup = timing.size() ? 0 : outcome.setupSeconds;
+  timing.add(outcome.isCutShort
+                 ? std::max(outcome.seconds - setup, 2 * originalSeconds())
+                 : outcome.seconds - setup);
+  if (setup > 0)
+    timing.setupSeconds = float(setup);
+  timing.lastRun = executions;
 }
 
 void Policy::observeOriginal(double seconds) {
-  timingOf(Strategy::Original).add(seconds);
-  if (rest == 0)
-    afterBaseline(seconds);
-}
-
-void Policy::afterBaseline(double seconds) {
-  if (phase != Step::Original)
+  skip(1);
+  timeOriginal(seconds, true);
+  // The loop has grown since the verdict.
+  if (rest > 0 && secondsAtRest > 0 && originalSeconds() > 3 * secondsAtRest)
+    rest = strikes = 0;
+  if (rest > 0 || rules.isEager || !rules.mayRunOriginal)
     return;
-  if (seconds < smallestGatherSeconds)
-    return backOff(Motive::TooSmall);
-  // The first execution has cold caches, and is a poor measure.
-  if (timingOf(Strategy::Original).size() > 1)
+  if (seconds < (rules.probesFirst ? smallestGatherSeconds
+                                   : smallestScatterSeconds) &&
+      phase == firstStep())
+    backOff(Motive::TooSmall);
+  else if (phase == Step::Original && original().size() > 1)
     phase = Step::Probe;
 }
 
-void Policy::afterProbe(const Outcome &outcome) {
-  if (outcome.shortlist.empty())
-    backOff(Motive::NothingToGain);
-  else if (outcome.isLongShot && executions < longShotExecutions)
-    backOff(Motive::Learning, longShotExecutions);
-  else
-    phase = Step::Inspect;
+void Policy::skip(uint64_t count) {
+  executions += count;
+  rest -= std::min(rest, count);
 }
 
-void Policy::afterInspection(const Outcome &outcome) {
+double Policy::record(Decision decision, const Outcome &outcome,
+                      Budget budget) {
+  credit += explorationShare * outcome.seconds;
+  if (decision.timesOriginal)
+    lacksSlices = outcome.originalSeconds == 0;
+  if (decision.step == Step::Original || outcome.ranAsWritten) {
+    observeOriginal(outcome.seconds);
+    if (rest == 0 && phase == Step::Execute && running == Strategy::Original)
+      afterExecution(outcome, budget);
+    return outcome.saved.value_or(0);
+  }
+
+  ++executions;
+  if (outcome.originalSeconds > 0)
+    timeOriginal(outcome.originalSeconds, false);
+  double saved = outcome.saved.value_or(0);
+  if (!outcome.saved && original().size()) {
+    saved = (originalSeconds() - outcome.seconds) * outcome.executedShare;
+    credited += outcome.executedShare;
+  }
+  gain += saved;
+  budget.stake += saved;
+  if (running == best || decision.step != Step::Execute)
+    isWinning =
+        outcome.isGrowing && rules.probesFirst ? outcome.earns : saved > 0;
+
+  if (outcome.isOutOfMemory && rules.mayRunOriginal) {
+    backOff(Motive::OutOfMemory);
+  } else if (decision.step == Step::Probe) {
+    afterProbe(outcome);
+  } else if (isGrowing()) {
+    afterGrowth(outcome);
+  } else if (decision.step == Step::Inspect) {
+    afterInspection(outcome, budget);
+  } else if (outcome.isGrowing) {
+    // It is judged once it has all of its memory, and must first earn more.
+    timingOf(running).forget();
+    timingOf(running).setupSeconds =
+        float(std::max(2 * outcome.setupSeconds, setupSecondsOf(running)));
+    if (running == best && !isWinning)
+      best = firstAffordable(budget);
+    running = best;
+  } else {
+    timeExecutor(decision.strategy, outcome);
+    if (outcome.isStale) {
+      afterStale();
+    } else if (!rules.isEager) {
+      staleInARow -= staleInARow > 0 && gain > 0;
+      afterExecution(outcome, budget);
+    }
+  }
+  return saved;
+}
+
+void Policy::afterProbe(const Outcome &outcome) {
+  if (outcome.hasChanged)
+    return;
+  shortlist = outcome.shortlist;
+  if (shortlist.empty())
+    return backOff(Motive::NothingToGain);
+  if (outcome.isLongShot && executions < longShotExecutions)
+    return backOff(Motive::Learning, longShotExecutions);
+  const Strategy first = *shortlist.begin();
+  inspectionSeconds = 0;
+  phase = hasTrait(first, Row::DealsAnew) ? Step::Execute : Step::Inspect;
+  if (phase == Step::Execute)
+    running = best = first;
+  else if (rules.isPaced)
+    grown =
+        shortlist.contains(best) && hasTrait(best, Row::Grows) ? best : first;
+}
+
+void Policy::afterGrowth(const Outcome &outcome) {
+  inspectionSeconds += outcome.setupSeconds;
+  if (outcome.hasChanged || outcome.isStale) {
+    grown = Strategy::Original;
+    return afterStale();
+  }
+  if (outcome.isCutShort) {
+    timeExecutor(grown, outcome);
+    const auto *next =
+        std::find_if(shortlist.begin(), shortlist.end(), [&](Strategy other) {
+          return hasTrait(other, Row::Grows) && !timingOf(other).size();
+        });
+    if (next == shortlist.end())
+      return backOff(Motive::OriginalFastest);
+    grown = *next;
+    isWinning = false;
+  } else if (!outcome.isGrowing) {
+    for (const Strategy rival : shortlist)
+      timingOf(rival).setupSeconds = outcome.setupOf[size_t(rival)];
+    phase = Step::Execute;
+    running = best = std::exchange(grown, Strategy::Original);
+    isPlanSpent = hasTrait(best, Row::SpendsPlan);
+    isWinning = true;
+    timingOf(best).forget();
+    timingOf(best).add(outcome.seconds - outcome.setupSeconds);
+  }
+}
+
+/// With none, the cheapest.
+Strategy Policy::firstAffordable(const Budget &budget) const {
+  const auto price = [&](Strategy strategy) {
+    return rules.isEager ? 0 : std::max(priceOfTrial(strategy), budget.stake);
+  };
+  return *std::min_element(
+      shortlist.begin(), shortlist.end(),
+      [&](Strategy a, Strategy b) { return price(a) < price(b); });
+}
+
+void Policy::afterInspection(const Outcome &outcome, const Budget &budget) {
+  if (outcome.isCutShort) {
+    backOff(Motive::TooDear);
+    leastStake = std::max(leastStake, outcome.neededStake);
+    return;
+  }
   if (outcome.hasChanged) {
     if (++failedInspections == 2)
       backOff(Motive::Unstable);
     return;
   }
   failedInspections = 0;
+  leastStake = 0;
   shortlist = outcome.shortlist;
-  originalFloor = outcome.originalFloor;
   inspectionSeconds = outcome.seconds;
+  for (const Strategy rival : shortlist)
+    timingOf(rival).setupSeconds = outcome.setupOf[size_t(rival)];
   const bool isForTrial =
       std::exchange(isPlanSpent, false) && running != best && staleInARow == 0;
   if (shortlist.empty())
     return rules.isEager ? void() : backOff(Motive::NothingToGain);
+  const Strategy first = firstAffordable(budget);
+  // An inspector that wins earns the first executor its memory, if that has
+  // time to repay it.
+  if (isWinning && !rules.isEager && !rules.probesFirst &&
+      (budget.stake < priceOfTrial(first) ||
+       budget.executionsLeft <= fewestAfterTrial))
+    return;
   phase = Step::Execute;
   if (isForTrial && shortlist.contains(running) && shortlist.contains(best))
     return;
@@ -161,106 +300,21 @@ void Policy::afterInspection(const Outcome &outcome) {
   else if (shortlist.contains(inherited) && best == Strategy::Original)
     best = inherited;
   else if (!shortlist.contains(best) || rules.isEager)
-    best = *shortlist.begin();
+    best = first;
   else if (staleInARow > 1) // Another strategy may mind the drift less.
-    best =
-        best == *shortlist.begin() ? shortlist.end()[-1] : *shortlist.begin();
+    best = best == first ? shortlist.end()[-1] : first;
   running = best;
   timingOf(best).forget();
 }
 
 void Policy::afterStale() {
-  ++staleInARow;
-  const bool isLosing = gain < 0 || !timingOf(Strategy::Original).size();
+  staleInARow += staleInARow < 3;
   if (rules.isEager || !rules.mayRunOriginal)
     phase = Step::Inspect;
-  else if ((rules.probesFirst && gain < 0) || (staleInARow > 2 && isLosing))
+  else if (gain < 0 && (rules.probesFirst || staleInARow > 1))
     backOff(Motive::Unstable);
   else
     phase = rules.probesFirst ? Step::Probe : Step::Inspect;
-}
-
-void Policy::judgeTrial() {
-  const Timing &rival = timingOf(running);
-  const double ratio = rival.seconds() / timingOf(best).seconds();
-  credit -= std::max(0.0, rival.seconds() - timingOf(best).seconds());
-  const bool isClear =
-      rival.seconds() > briefSeconds && (ratio < clearWin || ratio > clearLoss);
-  if (!isClear && rival.size() < trialLength)
-    return;
-  // The original wins ties: it needs no memory.
-  if (running == Strategy::Original && ratio < 1)
-    return backOff(Motive::OriginalFastest);
-  if (ratio < margin)
-    best = running;
-  running = best;
-}
-
-void Policy::chooseTrial() {
-  const Timing &champion = timingOf(best);
-  if (champion.size() < (champion.seconds() < briefSeconds ? trialLength : 1))
-    return;
-  Shortlist rivals = shortlist;
-  if (rules.mayRunOriginal && champion.seconds() > originalFloor)
-    rivals.add(Strategy::Original);
-  // Credit is saved for the rival that has waited longest, however dear it is.
-  uint64_t longestAgo = executions;
-  for (const Strategy rival : rivals)
-    longestAgo = std::min(longestAgo, timingOf(rival).lastRun);
-  for (const Strategy rival : rivals) {
-    if (rival != best &&
-        deservesTrial(rival, timingOf(rival).lastRun == longestAgo)) {
-      running = rival;
-      credit -= timingOf(rival).setupSeconds + replanningSeconds(rival);
-      if (replanningSeconds(rival) > 0)
-        phase = Step::Inspect;
-      if (!isUnconfirmed(rival))
-        timingOf(rival).forget();
-      return;
-    }
-  }
-  why = Motive::Fastest;
-  if (champion.size() > trialSpacing && gain > 0)
-    strikes = 0;
-}
-
-bool Policy::deservesTrial(Strategy rival, bool isNext) const {
-  const Timing &champion = timingOf(best), &timing = timingOf(rival);
-  if (const double replanning = replanningSeconds(rival);
-      replanning > 0 && credit < replanning)
-    return false;
-  if (!timing.size()) {
-    if (rules.probesFirst && champion.setupSeconds > champion.seconds() &&
-        champion.seconds() < decisiveWin * originalSeconds())
-      return credit > champion.setupSeconds;
-    // Where atomics alone take much of the time, the original is a long shot.
-    if (best == inherited ||
-        (rival == Strategy::Original && champion.seconds() < 3 * originalFloor))
-      return credit > champion.seconds();
-    return rival != Strategy::Original || champion.size() >= trialLength;
-  }
-  // One slow timing of the best is no reason for a trial.
-  if (timing.seconds() < champion.seconds() * margin)
-    return champion.size() >= 2;
-  const double loss =
-      timing.setupSeconds + timing.seconds() - champion.seconds() * margin;
-  const uint64_t waited = executions - timing.lastRun;
-  if (waited < trialSpacing)
-    return false;
-  return isUnconfirmed(rival)
-             ? confirmationShare * double(waited) * champion.seconds() >= loss
-             : isNext && credit >= trialLength * loss;
-}
-
-double Policy::replanningSeconds(Strategy rival) const {
-  return isPlanSpent && rival != Strategy::Original
-             ? inspectionSeconds + timingOf(best).setupSeconds
-             : 0;
-}
-
-/// One interrupted timing of the original must not keep a slower executor.
-bool Policy::isUnconfirmed(Strategy rival) const {
-  return rival == Strategy::Original && timingOf(rival).size() == 1;
 }
 
 /// Rests until what was lost is a small share of the loop's time, and longer
@@ -268,22 +322,30 @@ bool Policy::isUnconfirmed(Strategy rival) const {
 void Policy::backOff(Motive motive, uint64_t leastRest) {
   why = motive;
   phase = firstStep();
-  best = running = inherited = Strategy::Original;
+  best = running = grown = inherited = Strategy::Original;
   for (size_t i = 1; i < strategyCount; ++i)
     timings[i] = {};
   if (rules.mayRunOriginal) {
+    // A trial that ran out has not lost yet: it needs a larger stake.
+    const bool ranOut = motive == Motive::TooDear;
+    leastStake = ranOut ? -2 * gain : 0;
     constexpr double longest = 1 << 20;
-    const double seconds = timingOf(Strategy::Original).seconds();
+    const double seconds = originalSeconds();
     const double repaid =
-        seconds > 0 ? -gain / (explorationShare * seconds) : 0;
-    const unsigned first = motive == Motive::Unstable ? 4 : 32;
-    rest = uint64_t(std::clamp(repaid, double(first << 2 * strikes), longest));
-    rest = std::max(rest, leastRest);
+        seconds > 0
+            ? -gain / (seconds * (ranOut ? Ledger::share : explorationShare))
+            : 0;
+    const unsigned least = ranOut ? 1 << strikes
+                                  : (motive == Motive::Unstable ? 4 : 32)
+                                        << 2 * strikes;
+    rest = std::max(uint64_t(std::clamp(repaid, double(least), longest)),
+                    leastRest);
     secondsAtRest = seconds;
-    strikes = std::min(strikes + 1, 7U);
+    strikes += strikes < 7;
   }
   gain = credit = 0;
   staleInARow = failedInspections = 0;
+  isWinning = isPlanSpent = false;
 }
 
 } // namespace ie

@@ -1,14 +1,43 @@
-// A file under /proc/self that is asked before every execution, and so kept
-// open: finding it costs several times as much as reading it.
+// Reading the files in which the kernel describes the process.
 #pragma once
 
+#include <cerrno>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
 namespace ie {
 
+/// Visits the start of each line of a file of the kernel's, as a C string. It
+/// needs no allocation, and keeps errno. False if the file could not be read.
+template <class Visit> bool forEachLine(const char *path, Visit visit) {
+  const int programsErrno = errno,
+            file = openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  char text[4096], line[512];
+  size_t length = 0;
+  ssize_t count = -1;
+  off_t offset = 0;
+  while (file >= 0 && (count = pread(file, text, sizeof text, offset)) > 0) {
+    offset += count;
+    for (ssize_t i = 0; i < count; ++i) {
+      if (text[i] == '\n') {
+        line[std::exchange(length, 0)] = 0;
+        visit(line);
+      } else if (length + 1 < sizeof line) {
+        line[length++] = text[i];
+      }
+    }
+  }
+  if (file >= 0)
+    syscall(SYS_close, file);
+  errno = programsErrno;
+  return count == 0;
+}
+
+/// A file under /proc/self that is asked before every execution, and so kept
+/// open: finding it costs several times as much as reading it.
 class ProcessFile {
 public:
   constexpr explicit ProcessFile(const char *path) : path(path) {}

@@ -12,12 +12,10 @@ namespace {
 Settings current;
 std::atomic<bool> isRead;
 
-size_t readMemoryLimit() {
-  const size_t quarterOfMemory =
-      size_t(sysconf(_SC_PHYS_PAGES)) / 4 * size_t(sysconf(_SC_PAGESIZE));
+std::optional<size_t> readMemoryLimit() {
   const char *value = valueOf("IE_MEMORY_LIMIT");
   if (!value)
-    return quarterOfMemory;
+    return std::nullopt;
   char *end = nullptr;
   const int programsErrno = errno;
   const size_t number = std::strtoull(value, &end, 10);
@@ -32,7 +30,7 @@ size_t readMemoryLimit() {
       "ie: warning: ignoring IE_MEMORY_LIMIT=%s; valid values: a whole "
       "number of bytes, with K, M, G or T if wanted, such as 512M\n",
       value);
-  return quarterOfMemory;
+  return std::nullopt;
 }
 
 void read() {

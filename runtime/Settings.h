@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Strategy.h"
+#include <optional>
 
 namespace ie {
 
@@ -10,7 +11,7 @@ struct Settings {
   Choice choice = Choice::Auto;
   Strategy forced = Strategy::Original;
   bool deterministic = false;
-  size_t memoryLimit = 0;
+  std::optional<size_t> memoryLimit;
   const char *statistics = nullptr; ///< The pattern of the file's name.
 };
 

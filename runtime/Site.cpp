@@ -20,11 +20,31 @@ Site *find(uintptr_t list, uint64_t id) {
   return site;
 }
 
-[[gnu::noinline]] Site *create(const ie_site &loop, Bucket &bucket) {
-  Site *site = createForever<Site>();
-  char *file = strdup(loop.ie_file), *function = strdup(loop.ie_function);
+template <class T> T *createOnce(std::atomic<T *> &slot) {
+  T *known = slot.load(std::memory_order_acquire);
+  if (known)
+    return known;
+  T *fresh = create<T>();
+  if (!fresh || slot.compare_exchange_strong(known, fresh))
+    return fresh;
+  destroy(fresh);
+  return known;
+}
+
+[[gnu::noinline]] Site *createSite(const ie_site &loop, Bucket &bucket) {
+  const double began = now();
+  // The names follow the site, in one allocation.
+  const size_t fileBytes = std::strlen(loop.ie_file) + 1,
+               functionBytes = std::strlen(loop.ie_function) + 1,
+               bytes = sizeof(Site) + fileBytes + functionBytes;
+  char *const memory = static_cast<char *>(allocate(bytes));
   Site *winner = nullptr;
-  if (site && file && function) {
+  if (memory) {
+    Site *const site = new (memory) Site();
+    char *const file = memory + sizeof(Site), *const function =
+                                                  file + fileBytes;
+    std::memcpy(file, loop.ie_file, fileBytes);
+    std::memcpy(function, loop.ie_function, functionBytes);
     site->id = loop.ie_id;
     site->file = file;
     site->function = function;
@@ -38,15 +58,14 @@ Site *find(uintptr_t list, uint64_t id) {
         site->next = newest;
         while (!newest.compare_exchange_weak(site->next, site)) {
         }
+        processLedger.enter(0, began - now());
         return site;
       }
     }
   } else {
     winner = find(bucket.fetch_or(closed), loop.ie_id);
   }
-  std::free(site);
-  std::free(file);
-  std::free(function);
+  deallocate(memory, bytes);
   return winner;
 }
 
@@ -62,42 +81,17 @@ Site *find(uintptr_t list, uint64_t id) {
 
 } // namespace
 
-bool MeetingThreshold::enter(long trips) {
-  uint64_t state = thresholdAndCount.load(std::memory_order_acquire);
-  do {
-    if (uint64_t(trips) < state >> countBits)
-      return false;
-  } while (!thresholdAndCount.compare_exchange_weak(state, state + 1));
-  return true;
-}
-
-void MeetingThreshold::leave(unsigned threads, long trips, bool raises) {
-  const uint64_t threshold = thresholdAndCount >> countBits;
-  uint64_t alone = threshold << countBits | threads;
-  const uint64_t raised = uint64_t(trips) + uint64_t(trips) / 4 + 1;
-  if (!raises || raised >> (64 - countBits) ||
-      !thresholdAndCount.compare_exchange_strong(alone, raised << countBits))
-    thresholdAndCount -= threads;
-}
-
 Driver *Site::soloDriver(unsigned thread) {
-  if (thread >= mostSoloThreads)
-    return nullptr;
-  Driver *known = soloDrivers[thread].load(std::memory_order_acquire);
-  if (known)
-    return known;
-  auto *fresh = createForever<Driver>();
-  if (!fresh || soloDrivers[thread].compare_exchange_strong(known, fresh))
-    return fresh;
-  std::free(fresh);
-  return known;
+  SoloDrivers *drivers =
+      thread < mostSoloThreads ? createOnce(soloDrivers) : nullptr;
+  return drivers ? createOnce(drivers->byThread[thread]) : nullptr;
 }
 
 Site *siteOf(const ie_site &loop) {
   Bucket &bucket = buckets[loop.ie_id % bucketCount];
   const uintptr_t list = bucket.load(std::memory_order_acquire);
   Site *site = find(list, loop.ie_id);
-  return site || list & closed ? site : create(loop, bucket);
+  return site || list & closed ? site : createSite(loop, bucket);
 }
 
 Site *firstSite() { return newest; }
@@ -111,8 +105,9 @@ void evictIdlePlans(double time) {
   };
   for (Site *site = newest; site; site = site->next) {
     evict(&site->driver);
-    for (const std::atomic<Driver *> &solo : site->soloDrivers)
-      evict(solo);
+    if (const Site::SoloDrivers *solos = site->soloDrivers)
+      for (Driver *solo : solos->byThread)
+        evict(solo);
   }
 }
 

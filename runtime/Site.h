@@ -2,25 +2,10 @@
 #pragma once
 
 #include "Driver.h"
+#include "Meeting.h"
 #include "Statistics.h"
 
 namespace ie {
-
-/// Lets a team skip its meeting for loops too short to repay one, and still
-/// take one branch: the threshold only rises, and only while no other team is
-/// between reading it and meeting.
-class MeetingThreshold {
-public:
-  /// False if the loop is under the threshold. Otherwise the thread is counted
-  /// until its team calls `leave`.
-  bool enter(long trips);
-  /// By one thread, after all of its team have entered.
-  void leave(unsigned threads, long trips, bool raises);
-
-private:
-  static constexpr unsigned countBits = 20;
-  std::atomic<uint64_t> thresholdAndCount;
-};
 
 /// Never destroyed, and holds no pointer into the program: a library may be
 /// unloaded, and loops may run in static destructors.
@@ -36,12 +21,14 @@ struct Site {
   bool isAbandoned = false;
   /// For loops whose threads decide alone. Null if there is no memory.
   Driver *soloDriver(unsigned thread);
-  static constexpr unsigned mostSoloThreads = 512;
-  std::atomic<Driver *> soloDrivers[mostSoloThreads];
+  /// Made when the first of them has passed the screen.
+  struct SoloDrivers {
+    std::atomic<Driver *> byThread[mostSoloThreads];
+  };
+  std::atomic<SoloDrivers *> soloDrivers;
+  Screen screen;
 
-  alignas(cacheLine) MeetingThreshold meeting;
-  /// Executions in a row that were brief and ran the original.
-  alignas(cacheLine) std::atomic<unsigned> briefOriginals;
+  alignas(cacheLine) Meeting meeting;
   std::atomic<bool> isNamedUnordered;
   Account account;
   Counters counters;

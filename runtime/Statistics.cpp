@@ -73,7 +73,8 @@ void writeLoop(FILE *out, Site *const *sites, size_t count) {
   writeString(out, "strategy", rowOf(site.counters.choice).name);
   writeString(out, "reason", describe(site.counters.motive));
   writeSeconds(out, "seconds", sum(&Counters::nanoseconds));
-  writeSeconds(out, "savedSeconds", sum(&Counters::savedNanoseconds));
+  if (!sum(&Counters::lacksSavings))
+    writeSeconds(out, "savedSeconds", sum(&Counters::savedNanoseconds));
   if (settings().deterministic && site.targets)
     std::fprintf(out, "\"ordered\":%s,",
                  site.isNamedUnordered ? "false" : "true");
@@ -175,7 +176,9 @@ void Counters::addExecution(const Summary &summary, bool isValid,
                                      : inspector);
   valid += isValid;
   nanoseconds += int64_t(seconds * 1e9);
-  savedNanoseconds += int64_t(summary.savedSeconds * 1e9);
+  savedNanoseconds += int64_t(summary.savedSeconds.value_or(0) * 1e9);
+  if (!summary.savedSeconds)
+    lacksSavings = true;
   if (summary.motive != Motive::InvalidPath) {
     choice = summary.choice;
     motive = summary.motive;

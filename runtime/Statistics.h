@@ -14,6 +14,7 @@ struct Counters {
   std::atomic<uint64_t> valid, original, inspector, executor;
   std::atomic<uint64_t> misses, mergedBytes;
   std::atomic<int64_t> nanoseconds, savedNanoseconds;
+  std::atomic<bool> lacksSavings;
   std::atomic<Strategy> choice;
   std::atomic<Motive> motive{Motive::InvalidPath};
 };

@@ -26,6 +26,7 @@ struct Row {
     KeepsOrder = 1, ///< Deterministic mode uses it.
     DealsAnew = 2,  ///< It needs iterations dealt out in small chunks.
     SpendsPlan = 4, ///< Once it is chosen, a rival needs a new inspection.
+    Grows = 8,      ///< Its plan can cover a part of the loop, and be extended.
   };
   unsigned traits = 0;
 };

@@ -26,12 +26,32 @@ bool mayWriteThrough(QualType parameter) {
          !parameter->getPointeeType().isConstQualified();
 }
 
+bool promisesConstant(const FunctionDecl &function, int parameter) {
+  if (parameter == Touch::thisParameter)
+    return cast<CXXMethodDecl>(function).isConst();
+  const QualType pointee =
+      function.getParamDecl(unsigned(parameter))->getType()->getPointeeType();
+  return !pointee.isNull() && pointee.isConstQualified();
+}
+
 /// A view that a library call has just made, and whose operands it has touched.
 bool isFreshLibraryValue(const Expr &expr) {
+  const auto isCallback = [](const Expr *argument) {
+    const QualType type = argument->getType();
+    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    return type->isFunctionType() || type->isFunctionPointerType() ||
+           type->isMemberPointerType() ||
+           (record &&
+            !record
+                 ->lookup(record->getASTContext()
+                              .DeclarationNames.getCXXOperatorName(OO_Call))
+                 .empty());
+  };
   const std::optional<CallParts> call =
       asCall(bare(*expr.IgnoreUnlessSpelledInSource()));
   return call && call->callee && isLibrary(*call->callee) &&
-         !isAccessor(*call->callee) &&
+         !isAccessor(*call->callee) && !call->callee->isTrivial() &&
+         llvm::none_of(call->arguments, isCallback) &&
          !call->callee->getReturnType()->isPointerType() &&
          !expr.IgnoreUnlessSpelledInSource()->isGLValue();
 }
@@ -438,10 +458,13 @@ void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
       if (!argument && isThis &&
           isa<CXXConstructorDecl, CXXDestructorDecl>(callee))
         continue;
-      // What the library passes on, its caller has touched by signature.
-      if (isLibrary(*frame.function))
-        continue;
-      if (argument) {
+      // What the library passes on, its caller has touched by signature, which
+      // says nothing of `mutable` members.
+      if (isLibrary(*frame.function)) {
+        if (!touch.writes || isLibrary(callee) ||
+            !promisesConstant(callee, touch.parameter))
+          continue;
+      } else if (argument) {
         const bool isPointer =
             argument->isPRValue() && argument->getType()->isPointerType();
         access.places = isPointer ? locator.placesBehind(*argument, frame)

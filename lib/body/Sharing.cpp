@@ -146,7 +146,9 @@ std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
   // An unsigned counter may reach its bound by wrapping around.
   if (test->getOpcode() == BO_NE &&
       !counter->getType()->isSignedIntegerType() &&
-      counter->getASTContext().getTypeSize(counter->getType()) < 64)
+      (start.values.empty() ||
+       !start.values[0]->IgnoreImpCasts()->isNullPointerConstant(
+           counter->getASTContext(), Expr::NPC_ValueDependentIsNotNull)))
     return std::nullopt;
   if (start.values.size() != 1 || !step || !step->isIncrementOp() ||
       variableNamedBy(step->getSubExpr()) != counter ||

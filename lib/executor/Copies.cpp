@@ -49,9 +49,11 @@ std::string Executor::placed(TokenRange tokens, const std::string &text) const {
 
 std::string Executor::copyOf(TokenRange tokens, size_t number,
                              Copy copy) const {
-  for (const auto &[first, array] : blueprint.invariants.arrays)
-    copy.replace(array.tokens, {hoistedName(array)});
-  changeScope(copy, 0, number);
+  if (number > 0) {
+    for (const auto &[first, array] : blueprint.invariants.arrays)
+      copy.replace(array.tokens, {hoistedName(array)});
+    changeScope(copy, 0, number);
+  }
   for (const size_t label : blueprint.labels)
     copy.replace({label, label},
                  {name(unit.preprocessor.getSpelling(unit.tokens[label]) +

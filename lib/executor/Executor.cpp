@@ -56,8 +56,9 @@ std::string Executor::trips() const {
   const auto &bounds = blueprint.construct->bounds;
   if (!bounds)
     return "0";
-  return formatv("IE_TRIPS({0}, {1}){2}", asCounter(bounds->first),
-                 asCounter(bounds->bound), bounds->includesBound ? " + 1" : "");
+  return formatv("IE_COUNT({0}, ({1}), ({2}), {3})", bounds->type,
+                 plain(bounds->first), plain(bounds->bound),
+                 int(bounds->includesBound));
 }
 
 std::string Executor::laidOut(StringRef lines, int depth) const {
@@ -97,8 +98,13 @@ std::string Executor::arguments() const {
                  funcID, site.validBits, trips(), key);
 }
 
-std::string Executor::openLane(size_t copy) const {
-  std::string text = formatv("IE_LANE({0}, {1});\n", name("lane"), name("run"));
+std::string Executor::openLane(size_t copy, StringRef soloCopy) const {
+  std::string text =
+      soloCopy.empty()
+          ? formatv("IE_LANE({0}, {1});\n", name("lane"), name("run")).str()
+          : formatv("IE_SOLO_LANE({0}, {1}, {2});\n", name("lane"), name("run"),
+                    soloCopy)
+                .str();
   std::set<std::string> declared;
   for (const auto &[first, array] : blueprint.invariants.arrays)
     if (declared.insert(hoistedName(array)).second)

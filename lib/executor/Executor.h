@@ -24,6 +24,11 @@ struct LoopPaths {
 std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
                            const Blueprint &blueprint, const LoopPaths &paths);
 
+/// Keeps the functions that only one of `loops` calls inlined there, although
+/// the copies call them too.
+std::vector<Wrap> keepInlined(const Unit &unit,
+                              llvm::ArrayRef<const Loop *> loops);
+
 class Executor {
 public:
   /// `id` keeps the loop's names apart from other loops'.
@@ -49,14 +54,15 @@ public:
   bool needs(bool Needs::*need, size_t copy = SIZE_MAX) const;
   /// Opens the block that holds the site and the run, which `tail` closes.
   std::string head() const;
-  std::string tail() const { return "ie_end(&" + name("run") + ");\n}\n"; }
+  std::string tail() const { return "IE_END(" + name("run") + ");\n}\n"; }
   /// Those that each of the IE_BEGIN macros starts with.
   std::string arguments() const;
-  std::string openLane(size_t copy) const;
+  /// `soloCopy` names the variable that says whether a solo thread has a lane.
+  std::string openLane(size_t copy, llvm::StringRef soloCopy = "") const;
   std::string closeLane() const {
     return "ie_closeLane(" + name("lane") + ");\n";
   }
-  /// `changes` may hold the form's own already.
+  /// `changes` may hold the form's own already. Copy 0 has no others.
   std::string copyOf(TokenRange tokens, size_t copy, Copy changes) const;
   /// The original, and before it the text that `spellCopy` gives for each copy.
   Wrap branch(llvm::StringRef begin, llvm::StringRef prologue,

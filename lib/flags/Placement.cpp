@@ -67,8 +67,10 @@ private:
           continue;
         const Structure *loop =
             graph.offloaded[edge->caller] ? nullptr : guardedLoop(*edge);
-        if (loop)
+        if (loop) {
           result.flags[loop->site].outerLoop.insert(funcID);
+          result.flags[loop->site].counted.insert(funcID);
+        }
         for (const Structure *around : edge->nest) {
           if (around == loop || around->isInvalid())
             break;
@@ -155,6 +157,12 @@ Placement placeFlags(const CallGraph &graph) {
     demand.isOrphaned |= target.ownRegions() == 0;
   }
   Placer placer(graph);
+  for (const CallGraph::Target &target : graph.targets)
+    if (demands.count(target.kernel->funcID) &&
+        !target.hasOwnInvalidStructure() && !graph.offloaded[target.node] &&
+        !target.nest.empty() && target.nest.front()->kind == Kind::SerialLoop)
+      placer.result.flags[target.nest.front()->site].counted.insert(
+          target.kernel->funcID);
   for (const auto &[funcID, demand] : demands)
     placer.serve(funcID, demand);
   return std::move(placer.result);

@@ -10,6 +10,7 @@ namespace ie {
 struct Placement {
   struct Flags {
     std::set<uint64_t> outerLoop, invalidStructure; ///< Of funcIDs.
+    std::set<uint64_t> counted; ///< Those that hear of the loop's trip count.
   };
   /// By the site of a structure, or of the body of a thread's entry function.
   std::map<std::string, Flags> flags;

@@ -21,6 +21,7 @@ void Pragma::describe(SiteText &site, const Executor &executor) const {
         "IE_ORDERABLE"},
        {defers && holdsBarrier, "IE_HOLDS_BARRIER"},
        {!reducedArrays.empty(), "IE_REDUCTION"},
+       {isSliced(), "IE_SLICED"},
        {hasNowait, "IE_NOWAIT"}});
   for (const auto &[array, length] : reducedArrays)
     site.validBits +=

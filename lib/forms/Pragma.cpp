@@ -62,6 +62,8 @@ public:
     if (const Stmt *between = findInterveningCode())
       return refusalAt(unit, Reason::UnsupportedClause, *between);
     readBounds();
+    pragma.canSlice = !hasDirectiveBetween(inner->first, body->first) &&
+                      !hasDirectiveBetween(body->last, inner->last);
     // A copy drops `simd`, which would also have kept the counter's last value.
     if (isOpenMPSimdDirective(directive.getDirectiveKind()) &&
         llvm::any_of(sharing.counters, [&](const VarDecl *counter) {
@@ -72,6 +74,14 @@ public:
   }
 
 private:
+  /// A copy cannot be cut inside a conditional.
+  bool hasDirectiveBetween(size_t first, size_t last) const {
+    return first < last &&
+           mentions(unit, {first, last},
+                    {"#if", "#ifdef", "#ifndef", "#elif", "#elifdef",
+                     "#elifndef", "#else", "#endif"});
+  }
+
   std::optional<TokenRange> pureTokens(const Expr *expr) {
     if (!expr || !isPure(*expr, {loop.function, {}}, effects))
       return std::nullopt;
@@ -239,10 +249,22 @@ private:
       return;
     const auto first = pureTokens(counting->first),
                bound = pureTokens(counting->bound);
+    // Compilers differ where C's comparison would convert the counter instead.
+    const QualType type = counting->counter->getType();
+    Expr::EvalResult start;
+    const bool isPortable =
+        type->isSignedIntegerType() ==
+            counting->bound->getType()->isSignedIntegerType() ||
+        (type->isSignedIntegerType() &&
+         counting->first->EvaluateAsInt(start, unit.ast) &&
+         start.Val.getInt().isNonNegative());
     if (first && bound && !spansDirective(unit, {first->first, bound->last}))
-      pragma.bounds = {
-          *first, *bound, counting->includesBound,
-          counting->counter->getType().getCanonicalType().getAsString()};
+      pragma.bounds = {*first,
+                       *bound,
+                       counting->includesBound,
+                       type.getCanonicalType().getAsString(),
+                       counting->counter->getNameAsString(),
+                       isPortable};
   }
 
   const LoopInstance &loop;
@@ -268,13 +290,19 @@ std::optional<Refusal> Pragma::read(const Body &loop, const Needs &needs) {
   mindsThread = loop.usesThreadIdentity || loop.synchronises || callsUnknown;
   mayWait =
       loop.synchronises || callsUnknown || (loop.takesLocks && !needs.defers);
-  return PragmaReader(loop, needs, *this).read();
+  const std::optional<Refusal> refusal =
+      PragmaReader(loop, needs, *this).read();
+  canSlice &= !needsLargeFrame(loop);
+  return refusal;
 }
 
 bool Pragma::meet(const Construct &construct) {
   const auto &other = static_cast<const Pragma &>(construct);
   if (bounds && (!other.bounds || other.bounds->type != bounds->type))
     bounds.reset();
+  if (bounds)
+    bounds->isPortable &= other.bounds->isPortable;
+  canSlice &= other.canSlice;
   mindsThread |= other.mindsThread;
   mayWait |= other.mayWait;
   isStateless &= other.isStateless;

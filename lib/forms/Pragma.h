@@ -28,6 +28,18 @@ struct Pragma : Construct {
   /// The clause, as written but for the order that deterministic mode needs.
   std::string keptSchedule(const Executor &) const;
 
+  // Slices.cpp
+  /// The loop's text in that copy, from its header on. The first copy may run
+  /// each iteration as written instead.
+  std::string loopText(const Executor &, size_t copy,
+                       const Copy &changes) const;
+  /// Both bodies, in a branch on `condition`, each after the lines of `header`.
+  std::string eitherBody(const Executor &, llvm::StringRef condition,
+                         llvm::StringRef header) const;
+  /// Declares what those need.
+  std::string pace(const Executor &, size_t copy) const;
+  bool isSliced() const { return canSlice && reducedArrays.empty(); }
+
   /// Those that the copy keeps as they are.
   std::vector<Clause> clauses;
   /// What is left of each reduction clause once its arrays are taken out.
@@ -47,7 +59,12 @@ struct Pragma : Construct {
   bool isStateless = true;
   bool mindsThread = false; ///< The body can tell which thread runs it.
   bool mayWait = false;     ///< One iteration may wait for another.
+  bool canSlice = false;    ///< The body can stand twice under its header.
 };
+
+/// The executor shares a stack frame with the body as written, so what both
+/// have counts twice.
+bool needsLargeFrame(const Body &body);
 
 /// Clang moves a clause's expression into a variable of its own.
 const clang::Expr *writtenExpression(const clang::Expr *expr);

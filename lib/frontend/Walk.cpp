@@ -64,6 +64,20 @@ void forEachDescendant(const Stmt &root,
   }
 }
 
+bool jumpsOut(const Stmt &code, bool isLoopBody, bool takesBreak) {
+  const bool isLoop = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(code);
+  bool jumps =
+      isa<ReturnStmt, GotoStmt, IndirectGotoStmt, CXXThrowExpr, CoreturnStmt>(
+          code) ||
+      (isa<BreakStmt>(code) && !takesBreak) ||
+      (isa<ContinueStmt>(code) && !isLoopBody);
+  forEachChild(code, [&](const Stmt &child) {
+    jumps = jumps || jumpsOut(child, isLoopBody || isLoop,
+                              takesBreak || isLoop || isa<SwitchStmt>(code));
+  });
+  return jumps;
+}
+
 std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {
   FunctionCollector collector;
   collector.TraverseAST(ast);

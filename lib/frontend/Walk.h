@@ -38,6 +38,10 @@ template <class... Kinds> bool holds(const clang::Stmt &root) {
   return anyIn(root, llvm::IsaPred<Kinds...>);
 }
 
+/// True if a jump may leave `code`. With `isLoopBody`, a `continue` does not.
+bool jumpsOut(const clang::Stmt &code, bool isLoopBody = false,
+              bool takesBreak = false);
+
 /// Every function with a body, system headers included: template patterns and
 /// their instances, lambdas' call operators, and implicit members.
 std::vector<const clang::FunctionDecl *> definedFunctions(clang::ASTContext &);

@@ -83,7 +83,8 @@ bool renumbersTypes(const Body &body) {
 }
 
 /// Each copy of a lambda or a local class is a new type, so a template that it
-/// is given to would have its static variables once more.
+/// is given to would have its static variables once more, and `typeid` another
+/// answer.
 const Stmt *findUncopyableType(const Body &body, EffectAnalysis &effects) {
   const Stmt *type = nullptr;
   for (const Frame &frame : body.frames)
@@ -93,16 +94,22 @@ const Stmt *findUncopyableType(const Body &body, EffectAnalysis &effects) {
     });
   if (!type || renumbersTypes(body))
     return type;
-  bool hasState = false;
-  for (const FunctionDecl *callee : effects.withAllCallees(body.callees))
-    if (callee->isTemplateInstantiation() && callee->getBody() &&
-        !isLibrary(*callee))
+  const auto asksType = holds<CXXTypeidExpr, CXXDynamicCastExpr>;
+  bool hasState = llvm::any_of(body.frames, [&](const Frame &frame) {
+    return asksType(body.codeOf(frame));
+  });
+  for (const FunctionDecl *callee : effects.withAllCallees(body.callees)) {
+    if (!callee->isTemplateInstantiation() || !callee->getBody())
+      continue;
+    hasState |= asksType(*callee->getBody());
+    if (!isLibrary(*callee))
       hasState |= uses(*callee->getBody(), [](const VarDecl &variable) {
         return variable.hasGlobalStorage() &&
                (variable.isStaticLocal() ||
                 variable.getTemplateInstantiationPattern()) &&
                (!isConstant(variable) || hasDynamicInitialiser(variable));
       });
+  }
   return hasState ? type : nullptr;
 }
 

@@ -71,6 +71,9 @@ public:
     TokenRange first, bound;
     bool includesBound;
     std::string type; ///< The counter's, to which the loop converts both.
+    std::string counter;
+    /// Every compiler counts the trips as that conversion does.
+    bool isPortable;
   };
   std::optional<Bounds> bounds; ///< Of a loop that counts up by one.
   bool startsTeam = false;      ///< So one thread decides for all.

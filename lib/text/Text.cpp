@@ -1,4 +1,5 @@
 #include "text/Text.h"
+#include "analysis/Address.h"
 #include "analysis/Library.h"
 #include "analysis/Variables.h"
 #include "frontend/Files.h"
@@ -83,6 +84,19 @@ std::optional<SourceLocation> findCompilerDependence(const Unit &unit,
   });
 }
 
+bool isOnlyRead(const VarDecl &variable, const Stmt &code) {
+  int otherUses = 0;
+  forEachDescendant(code, [&](const Stmt &stmt) {
+    const auto *load = dyn_cast<ImplicitCastExpr>(&stmt);
+    if (load && load->getCastKind() == CK_LValueToRValue)
+      otherUses -=
+          stepOf(wholeObjectOf(*load->getSubExpr())).variable == &variable;
+    otherUses += isa<DeclRefExpr>(stmt) &&
+                 cast<DeclRefExpr>(stmt).getDecl() == &variable;
+  });
+  return otherUses <= 0;
+}
+
 } // namespace
 
 Position presumedPosition(const Unit &unit, SourceLocation location) {
@@ -161,7 +175,17 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const Stmt &code,
       }))
     return refusalAt(unit, Reason::NotCopyable, SourceRange(*at));
 
-  // A constant may exist twice. Counting tokens also finds what lambdas hide.
+  // The copy is indented.
+  if (anyIn(code, [](const Stmt &stmt) {
+        const auto *place = dyn_cast<SourceLocExpr>(&stmt);
+        return place &&
+               (place->getIdentKind() == SourceLocIdentKind::Column ||
+                place->getIdentKind() == SourceLocIdentKind::SourceLocStruct);
+      }))
+    return refusalAt(unit, Reason::NotCopyable, code);
+
+  // A constant may exist twice, unless its address is used. Counting tokens
+  // also finds what lambdas hide.
   std::set<size_t> constants;
   forEachDescendant(code, [&](const Stmt &stmt) {
     const auto *declaration = dyn_cast<DeclStmt>(&stmt);
@@ -169,7 +193,8 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const Stmt &code,
         !llvm::all_of(declaration->decls(), [&](const Decl *decl) {
           const auto *variable = dyn_cast<VarDecl>(decl);
           return variable && isConstant(*variable) && variable->hasInit() &&
-                 !hasDynamicInitialiser(*variable);
+                 !hasDynamicInitialiser(*variable) &&
+                 isOnlyRead(*variable, code);
         }))
       return;
     if (const auto own = tokensOf(unit, stmt.getSourceRange()))

@@ -78,13 +78,14 @@ const VarDecl *declaredBy(const Stmt *stmt) {
              : nullptr;
 }
 
-/// The function that must undo a variable's initialiser; empty if it sets no
-/// flag.
-StringRef undoerOf(const VarDecl *variable) {
-  const StringRef setter = variable ? calledBy(variable->getInit()) : "";
-  if (setter == "ie_enterOuterLoop")
-    return "ie_leaveOuterLoop";
-  return setter == "ie_enterInvalidStructure" ? "ie_leaveInvalidStructure" : "";
+bool setsFlag(const VarDecl *variable) {
+  return variable && calledBy(variable->getInit()).starts_with("ie_hold");
+}
+
+bool isInliningHint(const Unit &unit, const Token &token) {
+  const SourceLocation at = token.getLocation();
+  return at.isMacroID() &&
+         unit.preprocessor.getImmediateMacroName(at) == "IE_CALLED_ONCE";
 }
 
 /// An executor's own copy of a function that its loop calls.
@@ -124,20 +125,22 @@ private:
     const VarDecl *first = declaredBy(block.body_front());
     const IdentifierInfo *type =
         first ? first->getType().getBaseTypeIdentifier() : nullptr;
-    if (!undoerOf(first).empty())
+    if (setsFlag(first))
       checkGuards(block);
     else if (type && type->getName() == "ie_site")
       checkLoop(block);
+    else if (const auto *branch = dyn_cast<IfStmt>(block.body_front());
+             branch && calledBy(branch->getCond()) == "ie_isTiny")
+      keepFallback(block, branch);
   }
 
   void checkGuards(const CompoundStmt &block) {
     const auto *next = block.body_begin();
-    for (; next != block.body_end() && !undoerOf(declaredBy(*next)).empty();
-         ++next) {
+    for (; next != block.body_end() && setsFlag(declaredBy(*next)); ++next) {
       const VarDecl &guard = *declaredBy(*next);
       const auto *cleanup = guard.getAttr<CleanupAttr>();
       if (!cleanup ||
-          cleanup->getFunctionDecl()->getName() != undoerOf(&guard) ||
+          cleanup->getFunctionDecl()->getName() != "ie_releaseFlag" ||
           !guard.hasLocalStorage())
         fail(guard.getLocation(), "a flag is set and not unset on every exit");
       flagged.emplace(
@@ -152,7 +155,7 @@ private:
   }
 
   void checkLoop(const CompoundStmt &block) {
-    if (calledBy(block.body_back()) != "ie_end")
+    if (calledBy(block.body_back()) != "ie_endFrame")
       fail(block.getRBracLoc(), "a loop's run is begun and not ended");
     for (const Stmt *stmt : block.body()) {
       if (const auto *loop = dyn_cast<OMPLoopDirective>(stmt))
@@ -217,7 +220,7 @@ private:
 
   uint64_t funcIDIn(const CallExpr &call) {
     Expr::EvalResult value;
-    if (call.getNumArgs() == 1 && !call.getArg(0)->isValueDependent() &&
+    if (call.getNumArgs() > 0 && !call.getArg(0)->isValueDependent() &&
         call.getArg(0)->EvaluateAsInt(value, unit.ast))
       return value.Val.getInt().getZExtValue();
     fail(call.getBeginLoc(), "a funcID is not a constant");
@@ -234,7 +237,7 @@ private:
   void compare(ArrayRef<Word> original) {
     for (const auto &[index, token] : llvm::enumerate(unit.tokens.all())) {
       if (isGenerated[index] || token.is(tok::eof) ||
-          !isUsers(unit, token.getLocation()))
+          !isUsers(unit, token.getLocation()) || isInliningHint(unit, token))
         continue;
       const Word word = wordOf(unit, token);
       if (original.empty() || word.hash != original.front().hash ||

@@ -1,8 +1,10 @@
 // The call-path flags: a lock-free hash table of counters. It is initialised
 // statically and never freed, so constructors and destructors may use it.
+#include "flags/Count.h"
 #include "flags/Mode.h"
 #include <cstdint>
 #include <ie/flags.h>
+#include <iterator>
 
 namespace ie {
 namespace {
@@ -14,6 +16,9 @@ using Counter = std::atomic<uint64_t>;
 
 struct Flags {
   Counter outerLoops, invalidStructures;
+  /// The guards that tell a count, and what the last of them told.
+  Counter countedLoops, entries, trips;
+  std::atomic<bool> isExact;
   ie_u64 funcID;
   Flags *next; ///< In its bucket. Fixed once the entry is published.
 };
@@ -39,37 +44,45 @@ Flags *find(ie_u64 funcID) {
 
 /// Null if memory has run out: the flag is then dropped.
 [[gnu::cold]] Flags *insert(ie_u64 funcID) {
-  auto *fresh = static_cast<Flags *>(std::calloc(1, sizeof(Flags)));
+  // Most programs need no `malloc`, whose first call in a thread is dear.
+  static Flags firstFlags[256];
+  static std::atomic<size_t> taken;
+  const size_t number = taken++;
+  const bool isAllocated = number >= std::size(firstFlags);
+  auto *fresh = isAllocated
+                    ? static_cast<Flags *>(std::calloc(1, sizeof(Flags)))
+                    : &firstFlags[number];
   if (!fresh)
     return nullptr;
   fresh->funcID = funcID;
   std::atomic<Flags *> &bucket = bucketOf(funcID);
   while (!bucket.compare_exchange_weak(fresh->next, fresh)) {
     if (Flags *rival = findFrom(fresh->next, funcID)) {
-      std::free(fresh);
+      std::free(isAllocated ? fresh : nullptr);
       return rival;
     }
   }
   return fresh;
 }
 
-void set(ie_u64 funcID, Counter Flags::*counter) {
+Flags *set(ie_u64 funcID, Counter Flags::*counter) {
   Flags *flags = find(funcID);
   if (!flags)
     flags = insert(funcID);
   if (flags)
     (flags->*counter).fetch_add(1, relaxed);
+  return flags;
+}
+
+/// The counter, for inline code to unset. It never has to test for null.
+ie_u64 *held(Flags *flags, Counter Flags::*counter) {
+  static Counter dropped;
+  return reinterpret_cast<ie_u64 *>(flags ? &(flags->*counter) : &dropped);
 }
 
 void unset(ie_u64 funcID, Counter Flags::*counter) {
-  Flags *flags = find(funcID);
-  if (!flags)
-    return;
-  // Guessing the usual count spares a load that would wait for the set.
-  uint64_t count = 1;
-  while (count &&
-         !(flags->*counter).compare_exchange_weak(count, count - 1, relaxed)) {
-  }
+  ie_u64 *const count = held(find(funcID), counter);
+  ie_releaseFlag(&count);
 }
 
 /// The threads of a team get different answers, as racing flags may give them.
@@ -80,6 +93,15 @@ bool tossCoin() {
 }
 
 } // namespace
+
+OuterCount outerCountOf(uint64_t funcID) {
+  const Flags *flags = find(funcID);
+  if (!flags || !flags->countedLoops.load(relaxed))
+    return {};
+  return {flags->entries.load(relaxed), flags->trips.load(relaxed),
+          flags->isExact.load(relaxed)};
+}
+
 } // namespace ie
 
 using namespace ie;
@@ -119,6 +141,25 @@ void ie_setHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
 
 void ie_unsetHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
   unset(ie_funcID, &Flags::invalidStructures);
+}
+
+ie_u64 *ie_holdOuterLoop(ie_u64 ie_funcID) {
+  return held(set(ie_funcID, &Flags::outerLoops), &Flags::outerLoops);
+}
+
+ie_u64 *ie_holdInvalidStructure(ie_u64 ie_funcID) {
+  return held(set(ie_funcID, &Flags::invalidStructures),
+              &Flags::invalidStructures);
+}
+
+ie_u64 *ie_holdCount(ie_u64 ie_funcID, long ie_trips, int ie_isExact) {
+  Flags *flags = set(ie_funcID, &Flags::countedLoops);
+  if (flags) {
+    flags->entries.fetch_add(1, relaxed);
+    flags->trips.store(ie_trips > 0 ? uint64_t(ie_trips) : 0, relaxed);
+    flags->isExact.store(ie_isExact, relaxed);
+  }
+  return held(flags, &Flags::countedLoops);
 }
 
 // The table's chains grow by themselves, so it needs no hint.

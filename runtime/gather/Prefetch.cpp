@@ -5,7 +5,8 @@
 namespace ie {
 
 extern const GatherRow rowOfPrefetch = {
-    {"prefetch", [](const ie_site &loop, bool) { return loop.ie_sources > 0; }},
+    {"prefetch", [](const ie_site &loop, bool) { return loop.ie_sources > 0; },
+     Row::Grows},
     [](const GatherSurvey &survey) {
       return survey.isScattered ? Promise::Fair : Promise::None;
     }};

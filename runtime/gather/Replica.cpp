@@ -92,12 +92,14 @@ constexpr Copier copier = {
       source.ie_slotsOffset =
           addressOf(plan.replica.slots()) - addressOf(source.ie_tape);
       source.ie_copy = addressOf(plan.replica.values());
+      return true;
     },
     [](SourcePlan &plan, uintptr_t origin, Range wanted, Range fresh) {
       plan.replica.refresh(origin, {wanted.begin, fresh.begin});
       plan.replica.refresh(origin, {fresh.end, wanted.end});
     },
-    [](SourcePlan &plan) { plan.replica.release(); }};
+    [](SourcePlan &plan) { plan.replica.release(); },
+    [](size_t elementBytes) { return 2 * sizeof(uint32_t) + elementBytes; }};
 
 /// Only popular elements make the copy smaller than the source.
 extern const GatherRow rowOfReplica = {

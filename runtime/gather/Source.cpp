@@ -11,15 +11,10 @@ Source &sourceOf(ie_view *self) {
   return sourceOf(reinterpret_cast<ie_source *>(self));
 }
 
-const GatherRow &gatherRow(Strategy strategy) {
-  return static_cast<const GatherRow &>(rowOf(strategy));
-}
-
 } // namespace
 
-Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
-                    bool isCyclic) {
-  Outcome outcome;
+void planGathers(const Array<SourcePlan> &plans, size_t count, bool isCyclic,
+                 Outcome &outcome) {
   GatherSurvey survey;
   survey.isCyclic = isCyclic;
   bool isVast = false;
@@ -35,7 +30,13 @@ Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
   }
   outcome.isLongShot = survey.isScattered && !isVast;
   outcome.shortlist = shortlistFor<GatherRow>(Family::Gather, survey, false);
-  return outcome;
+  for (const Strategy strategy : outcome.shortlist)
+    if (const Copier *copier = gatherRow(strategy).copier)
+      for (size_t i = 0; i < count; ++i)
+        outcome.setupOf[size_t(strategy)] = std::max(
+            outcome.setupOf[size_t(strategy)],
+            float(secondsToTouch(plans[i].tape.size() *
+                                 copier->bytesPerLoad(plans[i].elementBytes))));
 }
 
 void SourcePlan::releaseAllBut(Strategy kept) {
@@ -47,30 +48,33 @@ void SourcePlan::releaseAllBut(Strategy kept) {
     tape.release();
   else if (hasTrait(kept, Row::SpendsPlan) &&
            gatherRow(kept).copier->isBuilt(*this))
-    tape.forgetOrder();
+    tape.forgetOrder(/*keepsRoom=*/false);
 }
 
-void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy) {
+void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy,
+                  bool usesPlan) {
   static_cast<ie_source &>(*this) = {};
   ie_head.ie_master = &ie_head;
   plan = &newPlan;
   plan->mayCopy = mayCopy;
   decision = newDecision;
   tally = {};
+  refreshSeconds = 0;
+  copier = nullptr;
   isAnchored = false;
 
   isConfirming = plan->hasChanged = false;
   if (decision.step == Step::Probe) {
     sampled = {};
     ie_miss = sample;
-  } else if (decision.step == Step::Inspect) {
+  } else if (decision.strategy == Strategy::Original) {
     plan->releaseAllBut(Strategy::Original);
-    ie_miss = plan->isScattered ? record : nullptr;
-    sampled = {};
-    roomEnd = nullptr;
-    isConfirming = ie_miss && plan->signature;
+    startRecording();
   } else if (gatherRow(decision.strategy).followsTape) {
     copier = mayCopy ? gatherRow(decision.strategy).copier : nullptr;
+    ie_miss = plan->tape.size() ? findOrigin : nullptr;
+    if (!usesPlan)
+      return;
     if (!plan->tape.hasOrder() &&
         !(copier && hasTrait(decision.strategy, Row::SpendsPlan) &&
           copier->isBuilt(*plan)))
@@ -91,11 +95,59 @@ void Source::finish() {
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
     plan->isVast = sampled.isVast();
-  } else if (decision.step == Step::Inspect) {
-    if (isConfirming)
-      confirmSample();
-    plan->tape.seal(ie_recordAt);
+  } else if (decision.strategy == Strategy::Original) {
+    endRecording(/*isWhole=*/true);
   }
+}
+
+void Source::startRecording() {
+  // The loop's own view of a stream keeps its watch for as long as its window.
+  ie_head.ie_bytes = ie_head.ie_watchBytes = ie_tapedCount = 0;
+  ie_miss = plan->isScattered && hasOrigin() ? record : nullptr;
+  sampled = {};
+  roomEnd = nullptr;
+  isConfirming = ie_miss && plan->signature && !plan->tape.size();
+  // Its loads are all in the stream, so the tape starts anew.
+  if (copier && copier->isBuilt(*plan))
+    plan->tape.forgetOrder(/*keepsRoom=*/true);
+}
+
+void Source::build(bool isLast) {
+  plan->tape.seal(ie_recordAt);
+  ie_recordAt = ie_recordEnd = roomEnd = nullptr;
+  if (copier && !plan->hasChanged && !tally.isOutOfMemory) {
+    const size_t loads = size_t(plan->tape.end() - plan->tape.begin());
+    const double started = now();
+    tally.isOutOfMemory = !copier->build(*plan);
+    noteFirstTouch(loads * copier->bytesPerLoad(plan->elementBytes),
+                   now() - started);
+    plan->tape.forgetOrder(/*keepsRoom=*/!isLast);
+  } else if (isLast) {
+    plan->tape.trim();
+  }
+}
+
+double Source::buildAsItRecords() {
+  // A short tape is used again, and so costs no new pages.
+  constexpr size_t fewestLoads = size_t(1) << 21, partsOfPlan = 8;
+  if (!copier || !ie_recordAt)
+    return 0;
+  const size_t loads = size_t(ie_recordAt - plan->tape.begin());
+  if (loads < std::max(fewestLoads, plan->tape.size() / partsOfPlan))
+    return secondsToTouch(loads * copier->bytesPerLoad(plan->elementBytes));
+  build(/*isLast=*/false);
+  return 0;
+}
+
+void Source::endRecording(bool isWhole) {
+  if (isConfirming && isWhole)
+    confirmSample();
+  build(isWhole);
+}
+
+void Source::findOrigin(ie_source *self, ie_address at, ie_size bytes) {
+  sourceOf(self).anchor(at, bytes);
+  self->ie_miss = nullptr;
 }
 
 void Source::anchor(uintptr_t at, size_t bytes) {
@@ -136,6 +188,7 @@ void Source::confirmSample() {
 
 void Source::stopRecording() {
   plan->tape.release();
+  roomEnd = nullptr;
   ie_recordAt = ie_recordEnd = nullptr;
   ie_miss = nullptr;
   isConfirming = false;
@@ -185,7 +238,10 @@ void Source::startCopy() {
     if (tally.isOutOfMemory)
       return giveUp();
   }
-  copier->attach(*plan, *this);
+  if (!copier->attach(*plan, *this)) {
+    tally.isOutOfMemory = true;
+    return giveUp();
+  }
   ie_miss = missCopy;
   alive = fresh = readable = {};
   directLoads = 0;
@@ -256,6 +312,7 @@ void Source::refresh() {
     return;
   if (fresh.empty())
     fresh = {wanted.begin, wanted.begin};
+  const double started = now();
   // The program may have protected the middle of its array.
   const Range bytes = bytesOf(wanted);
   if (readable.empty())
@@ -264,6 +321,7 @@ void Source::refresh() {
     return giveUp();
   copier->refresh(*plan, ie_origin, wanted, fresh);
   setWindow(fresh = wanted);
+  refreshSeconds += now() - started;
 }
 
 } // namespace ie

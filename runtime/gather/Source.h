@@ -34,11 +34,12 @@ struct GatherSurvey {
 /// How a strategy keeps its copy of a source.
 struct Copier {
   bool (*isBuilt)(const SourcePlan &);
-  bool (*build)(SourcePlan &); ///< False if there is no memory.
-  void (*attach)(SourcePlan &, ie_source &);
+  bool (*build)(SourcePlan &);               ///< False if there is no memory.
+  bool (*attach)(SourcePlan &, ie_source &); ///< Likewise.
   /// Copies the elements in `wanted`; those in `fresh` are up to date.
   void (*refresh)(SourcePlan &, uintptr_t origin, Range wanted, Range fresh);
   void (*release)(SourcePlan &);
+  size_t (*bytesPerLoad)(size_t elementBytes);
 };
 
 struct GatherRow : Row {
@@ -48,30 +49,45 @@ struct GatherRow : Row {
   const Copier *copier = nullptr;
 };
 
+inline const GatherRow &gatherRow(Strategy strategy) {
+  return static_cast<const GatherRow &>(rowOf(strategy));
+}
+
 inline bool mayCopySources(const ie_site &loop, bool) {
   return loop.ie_traits & IE_COPIES;
 }
 
 /// `plans` holds every source of every thread.
-Outcome planGathers(const Array<SourcePlan> &plans, size_t count,
-                    bool isCyclic);
+void planGathers(const Array<SourcePlan> &plans, size_t count, bool isCyclic,
+                 Outcome &outcome);
 
 class alignas(cacheLine) Source : public ie_source {
 public:
-  void open(Decision decision, SourcePlan &plan, bool mayCopy);
+  void open(Decision decision, SourcePlan &plan, bool mayCopy, bool usesPlan);
   void finish();
 
+  // To extend a plan, between iterations, once its own have run.
+
+  /// True if the first load has been seen, or the plan has none.
+  bool hasOrigin() const { return isAnchored || !plan->tape.size(); }
+  void startRecording();
+  /// Gives the seconds that it will take to build what is left.
+  double buildAsItRecords();
+  void endRecording(bool isWhole);
+
   Tally tally;
+  double refreshSeconds = 0;
 
 private:
   using Miss = void(ie_source *, ie_address, ie_size);
-  static Miss sample, record, start, missTape, missCopy;
+  static Miss sample, record, start, findOrigin, missTape, missCopy;
   static void noteWrite(ie_view *self, ie_address at, ie_size bytes);
   static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
 
   void anchor(uintptr_t at, size_t bytes);
   void confirmSample();
   void stopRecording();
+  void build(bool isLast);
   void startCopy();
   bool skipOnTape(size_t element);
   void countMiss();

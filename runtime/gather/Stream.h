@@ -10,12 +10,13 @@ namespace ie {
 
 class Stream {
 public:
-  [[nodiscard]] bool build(const Tape &tape, size_t elementBytes);
-  bool isBuilt() const { return segments; }
+  /// Adds the loads that are on the tape, after those of earlier calls.
+  [[nodiscard]] bool append(const Tape &tape, size_t elementBytes);
+  size_t size() const { return loads; }
   void release();
 
   /// Puts each cursor at the head of its queue, and gives the array of them,
-  /// to be indexed by segment number.
+  /// to be indexed by segment number. Null if there is no memory.
   ie_cursor *rewind();
   /// Copies the elements in `wanted`; those in `fresh` may be skipped.
   void refresh(uintptr_t origin, Range wanted, Range fresh);
@@ -23,12 +24,22 @@ public:
   bool skip(size_t element);
 
 private:
+  /// The queues of the loads that one call added. They never move.
+  struct Piece {
+    ie_cursor queueOf(size_t segment) const;
+    Buffer entries, heads;
+    Range segments;
+  };
+
   template <class Bits>
   void refreshSegment(size_t segment, uintptr_t origin, Range wanted);
   size_t entryBytes() const { return entryBytesFor(elementBytes); }
 
-  Buffer entries, heads, cursors;
-  size_t elementBytes = 0, firstSegment = 0, segments = 0;
+  Array<Piece> pieces;
+  size_t pieceCount = 0, loads = 0, elementBytes = 0;
+  /// As of the last rewind: each segment's cursor, and the piece that it is in.
+  Range segments;
+  Buffer cursors, places;
 };
 
 } // namespace ie

@@ -23,6 +23,9 @@ extern const ScatterRow rowOfBinning = {
                  ? Promise::Fair
                  : Promise::None;
     },
+    [](const ScatterSurvey &survey) {
+      return survey.updates * entryBytesFor(sizeof(double));
+    },
     [](Opening &at) {
       return at.isConfined ? at.target.useCopy(at.dense)
                            : at.target.useBins(at.dense, at.updates);

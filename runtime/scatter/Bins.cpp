@@ -3,12 +3,12 @@
 
 namespace ie {
 
-bool Bins::open(Range range, const Algebra &newAlgebra, uint64_t updates) {
+bool Bins::open(Range range, const Algebra &newAlgebra, uint64_t updates,
+                double deadline) {
   algebra = &newAlgebra;
   chunkBytes = entriesPerChunk * entryBytesFor(algebra->size);
   const Range segments = range.widenedTo(segmentBytes());
   const size_t bins = segments.size() / segmentBytes();
-  const size_t touched = chunks.size();
   // Threads do not always get the share that was planned.
   chunkCount = (updates + updates / 8) / entriesPerChunk + bins;
   if (!bins || !cursors.reserve(bins * sizeof(ie_cursor)) ||
@@ -16,8 +16,14 @@ bool Bins::open(Range range, const Algebra &newAlgebra, uint64_t updates) {
       !chunks.reserve(chunkCount * chunkBytes))
     return false;
   // Faulting the pages in now keeps that cost out of the strategy's timing.
-  for (size_t at = touched; at < chunks.size(); at += 4096)
-    chunks.data()[at] = 0;
+  wantedBytes = chunkCount * chunkBytes;
+  if (touched < wantedBytes)
+    touched = touchUntil(deadline, touched, wantedBytes, true,
+                         [&](size_t from, size_t count) {
+                           for (size_t at = from; at < from + count; at += 4096)
+                             chunks.data()[at] = 0;
+                         });
+  chunkCount = std::clamp(touched / chunkBytes, bins, chunkCount);
   std::memset(successors.data(), 0, chunkCount * sizeof(size_t));
   for (chunksUsed = 0; chunksUsed < bins; ++chunksUsed)
     moveCursor(chunksUsed, chunksUsed);
@@ -27,6 +33,7 @@ bool Bins::open(Range range, const Algebra &newAlgebra, uint64_t updates) {
 
 void Bins::release() {
   close();
+  touched = 0;
   for (Buffer *buffer : {&cursors, &chunks, &successors})
     buffer->release();
 }

@@ -13,12 +13,14 @@ public:
   static constexpr size_t largestSegmentBytes =
       sizeof(uint64_t) * segmentElements;
 
-  /// Empties the bins and lays them over `range`, with room for `updates`.
-  [[nodiscard]] bool open(Range range, const Algebra &algebra,
-                          uint64_t updates);
+  /// Empties the bins and lays them over `range`, with room for `updates`, or
+  /// for as many as can be faulted in before `deadline`.
+  [[nodiscard]] bool open(Range range, const Algebra &algebra, uint64_t updates,
+                          double deadline);
   void close() { covered = {}; }
   void release();
-  bool hasMemory() const { return chunks.size(); }
+  /// True if they had all the room that was asked for.
+  bool isWhole() const { return touched && touched >= wantedBytes; }
   Range range() const { return covered; }
 
   /// As `ie_target::bins` wants them.
@@ -48,6 +50,7 @@ private:
   /// The chunk that follows each in its chain, or 0. Bin n starts at chunk n.
   Buffer successors;
   size_t chunkBytes = 0, chunkCount = 0, chunksUsed = 0;
+  size_t touched = 0, wantedBytes = 0;
 };
 
 } // namespace ie

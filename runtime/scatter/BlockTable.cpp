@@ -28,8 +28,18 @@ char *BlockTable::allocateCopy() {
   }
   if (!pools[pool].reserve(2 * blockBytes << pool))
     return nullptr;
-  ++copyCount;
+  touchedCopies = std::max(touchedCopies, ++copyCount);
   return pools[pool].data() + std::exchange(poolUsed, poolUsed + blockBytes);
+}
+
+size_t BlockTable::bytesOfNextCopy() const {
+  const bool isFull = poolUsed == pools[pool].size();
+  if (copyCount < touchedCopies)
+    return 0;
+  return (2 * blockBytes << (pool + isFull)) >= hugePage &&
+                 (isFull || poolUsed % hugePage == 0)
+             ? hugePage
+             : blockBytes;
 }
 
 void BlockTable::clear() {
@@ -44,7 +54,7 @@ void BlockTable::release() {
   entries.release();
   for (Buffer &each : pools)
     each.release();
-  capacity = count = pool = poolUsed = copyCount = 0;
+  capacity = count = pool = poolUsed = copyCount = touchedCopies = 0;
 }
 
 } // namespace ie

@@ -31,6 +31,9 @@ public:
   Block *insert(uintptr_t number);
   /// Memory for one private copy, or null.
   char *allocateCopy();
+  /// The new memory that the next one will touch: a huge page, now and then.
+  size_t bytesOfNextCopy() const;
+  size_t touchedBytes() const { return touchedCopies * blockBytes; }
   size_t size() const { return count; }
   size_t copies() const { return copyCount; }
 
@@ -59,7 +62,7 @@ private:
   size_t capacity = 0, count = 0;
   /// Copies never move. Each pool is twice the size of the one before.
   Buffer pools[24];
-  size_t pool = 0, poolUsed = 0, copyCount = 0;
+  size_t pool = 0, poolUsed = 0, copyCount = 0, touchedCopies = 0;
 };
 
 } // namespace ie

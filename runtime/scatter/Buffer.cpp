@@ -12,6 +12,7 @@ extern const ScatterRow rowOfBuffer = {
              : survey.repaysCopies() ? Promise::Best
                                      : Promise::LastResort;
     },
+    [](const ScatterSurvey &survey) { return survey.copyBytes; },
     [](Opening &at) { return at.target.useCopy(at.dense); },
     ScatterRow::Merge::Alone};
 

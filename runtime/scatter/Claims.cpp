@@ -11,7 +11,8 @@ constexpr unsigned leafBits = 20, rootBits = 48 - blockBits - leafBits;
 using Ticket = std::atomic<uint64_t>;
 std::atomic<Ticket *> root[size_t(1) << rootBits];
 
-/// Thread t holds ticket `firstTicket + t`. Lower tickets have expired.
+/// Thread t holds ticket `firstTicket + t`. Lower tickets have expired, and the
+/// last stands for a shared block.
 uint64_t firstTicket = 0, nextTicket = 1;
 
 Ticket *ticketOf(uintptr_t block) {
@@ -37,7 +38,7 @@ Ticket *ticketOf(uintptr_t block) {
 
 void resetClaims(unsigned threads) {
   firstTicket = nextTicket;
-  nextTicket += threads;
+  nextTicket += threads + 1;
 }
 
 bool claim(uintptr_t block, unsigned thread) {
@@ -49,6 +50,10 @@ bool claim(uintptr_t block, unsigned thread) {
   return holder == mine ||
          (holder < firstTicket && ticket->compare_exchange_strong(
                                       holder, mine, std::memory_order_relaxed));
+}
+
+bool shareBlock(uintptr_t block) {
+  return claim(block, unsigned(nextTicket - 1 - firstTicket));
 }
 
 Range claimRun(Range wanted, unsigned thread) {

@@ -16,6 +16,9 @@ void resetClaims(unsigned threads);
 /// True if the block is this thread's, now or already.
 bool claim(uintptr_t block, unsigned thread);
 
+/// Leaves the block to atomics and copies. False if some thread has claimed it.
+bool shareBlock(uintptr_t block);
+
 /// Claims what it can of `wanted`, and gives the longest part that it got.
 Range claimRun(Range wanted, unsigned thread);
 

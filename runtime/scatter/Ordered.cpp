@@ -11,6 +11,7 @@ constexpr unsigned logTargetShift = 56;
 extern const ScatterRow rowOfOrdered = {
     {"ordered", nullptr, Row::KeepsOrder},
     [](const ScatterSurvey &) { return Promise::None; },
+    nullptr,
     nullptr};
 
 void Scatterer::takeOrderedTurn() {

@@ -16,6 +16,9 @@ extern const ScatterRow rowOfOwner = {
              : survey.ownedShare >= largelyOwned ? Promise::Slim
                                                  : Promise::LastResort;
     },
+    [](const ScatterSurvey &survey) {
+      return size_t((1 - survey.ownedShare) * double(survey.copyBytes));
+    },
     [](Opening &at) {
       if (!(at.tookOwned = at.mayClaim))
         return at.target.useCopy(at.dense);

@@ -82,10 +82,16 @@ double atomicSeconds() {
   return known;
 }
 
-/// Those that went to an inspector's window, from the time that they took.
-uint64_t uncountedUpdates(const Target::Sampling &sampling) {
+/// Those that went to an inspector's window: by the iterations, or in a loop
+/// that has no slices, by the time that they took.
+uint64_t uncountedUpdates(const Target &target, long iterations) {
+  const Target::Sampling &sampling = target.sampling;
   if (sampling.ended == 0)
     return 0;
+  if (sampling.updatesPerIteration > 0)
+    return std::max(uint64_t(sampling.updatesPerIteration * double(iterations)),
+                    target.slowUpdates) -
+           target.slowUpdates;
   // Counting an update costs up to four atomics, and making one half of one.
   const double counted =
       sampling.updates
@@ -114,8 +120,13 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
     plan.denseUpdates = dense.bestUpdates;
     plan.owned = owned.best.within(target.seen);
     plan.ownedUpdates = owned.bestUpdates;
-    if (const uint64_t more = uncountedUpdates(target.sampling)) {
-      if (target.sampling.updates || threads == 1)
+    if (const uint64_t more = uncountedUpdates(
+            target, team.members[thread].inspectedIterations())) {
+      if (target.sampling.isInPlace)
+        plan.ownedUpdates += uint64_t(
+            double(more) * double(owned.best.within(target.window()).size()) /
+            double(target.window().size() + 1));
+      else if (target.sampling.updates || threads == 1)
         plan.ownedUpdates += uint64_t(double(more) * double(plan.ownedUpdates) /
                                       double(plan.updates));
       plan.denseUpdates += more;
@@ -124,8 +135,9 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
   }
 }
 
-Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
-                 unsigned targets, unsigned threads, bool wantsAny) {
+void planTeam(const Execution &execution, Array<TargetPlan> &plans,
+              unsigned targets, unsigned threads, bool wantsAny,
+              Outcome &outcome) {
   uint64_t updates = 0, ownedUpdates = 0;
   size_t copyBytes = 0;
   for (unsigned index = 0; index < targets; ++index) {
@@ -153,19 +165,18 @@ Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
     copyBytes += denseBytes;
   }
 
-  Outcome outcome;
-
-  if (!(execution.traits & IE_REDUCTION))
-    outcome.originalFloor = double(updates) * atomicSeconds() / threads;
   const double ownedShare = execution.traits & IE_DYNAMIC && threads > 1
                                 ? 0
                                 : double(ownedUpdates) / double(updates + 1);
-  outcome.shortlist = shortlistFor<ScatterRow>(
-      Family::Scatter,
-      ScatterSurvey{execution.isExclusive, threads, updates, ownedShare,
-                    copyBytes, coreCacheBytes()},
-      wantsAny);
-  return outcome;
+  const ScatterSurvey survey = {
+      execution.isExclusive, threads, updates, ownedShare, copyBytes,
+      coreCacheBytes()};
+  outcome.shortlist =
+      shortlistFor<ScatterRow>(Family::Scatter, survey, wantsAny);
+  for (const Strategy strategy : outcome.shortlist)
+    outcome.setupOf[size_t(strategy)] = float(secondsToTouch(
+        static_cast<const ScatterRow &>(rowOf(strategy)).bytes(survey) /
+        threads));
 }
 
 } // namespace ie

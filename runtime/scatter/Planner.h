@@ -14,7 +14,8 @@ void planTargets(const ScatterTeam &team, unsigned thread, unsigned threads,
 
 /// Adds the team's figures to `plans`, which holds `targets` entries for each
 /// thread, and says which strategies suit them. With `wantsAny` there is one.
-Outcome planTeam(const Execution &execution, Array<TargetPlan> &plans,
-                 unsigned targets, unsigned threads, bool wantsAny);
+void planTeam(const Execution &execution, Array<TargetPlan> &plans,
+              unsigned targets, unsigned threads, bool wantsAny,
+              Outcome &outcome);
 
 } // namespace ie

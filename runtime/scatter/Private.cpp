@@ -14,6 +14,7 @@ extern const ScatterRow rowOfPrivate = {
       return survey.mayShare() && survey.repaysCopies() ? Promise::Good
                                                         : Promise::None;
     },
+    [](const ScatterSurvey &survey) { return survey.copyBytes; },
     [](Opening &at) {
       if (at.thread > 0 || !at.mayClaim ||
           at.dense.size() <= coreCacheBytes() / cachePartsForCopy)

@@ -14,12 +14,13 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
   threads = newThreads;
   tally = {};
   mergedBytes = expectedSlowUpdates = logLength = 0;
-  hasStopped = false;
-  // Another strategy needs other blocks, and an inspector the most.
-  const bool keepsBlocks =
-      std::exchange(lastStrategy, strategy()) == strategy() && !isInspecting();
+  hasStopped = hasLeft = false;
+  runner = {};
+  iterations = lastSlice = 0;
+  constexpr double unlimited = 1e9;
+  copyAllowance = execution->isPaced ? execution->stake / 2 : unlimited;
   for (Target &target : targets)
-    target.reset(*this, keepsBlocks);
+    target.reset(*this, /*keepsBlocks=*/!execution->dropsScratch);
 
   // Whoever updates in place may have to be waited for.
   const bool updatesInPlace =
@@ -46,7 +47,8 @@ Target &Scatterer::openTarget(unsigned index, uintptr_t base) {
     return target;
   if (plans[index].kind >= 0)
     openWindow(target, plans[index]);
-  target.releaseUnused();
+  if (execution->dropsScratch)
+    target.releaseUnused();
   return target;
 }
 
@@ -80,8 +82,11 @@ void Scatterer::openWindow(Target &target, const TargetPlan &plan) {
                                                            : plan.denseUpdates);
   if (!opening.tookOwned && updates > dense.size() / 2)
     target.warmWindow();
-  if (started > 0)
-    tally.setupSeconds += now() - started;
+  if (started > 0) {
+    const double seconds = now() - started;
+    tally.setupSeconds += seconds;
+    tally.isPartial |= (copyAllowance -= seconds) < 0;
+  }
   if (isConfined())
     target.watchAlso(plan.teamSeen);
 }
@@ -113,6 +118,11 @@ bool Scatterer::mayClaim(uintptr_t block) const {
          claim(block, thread);
 }
 
+void Scatterer::noteCopy(double seconds) {
+  copyAllowance -= seconds;
+  runner.faultSeconds += seconds;
+}
+
 size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
   constexpr size_t leastBlocks = 128, updatesPerBlock = 64;
   if (hasStopped)
@@ -130,8 +140,12 @@ bool Scatterer::stopDeferring() {
 }
 
 void Scatterer::fallBack() {
+  const bool isInPlace =
+      std::any_of(targets.begin(), targets.end(),
+                  [](const Target &target) { return target.hasBeenInPlace; });
   // The loop holds copies of the windows, so they cannot be closed for atomics.
-  if (isConfined() || (mode == Mode::Parallel && !isInspecting()))
+  if (isConfined() ||
+      (mode == Mode::Parallel && (!isInspecting() || isInPlace)))
     return takeTurn();
   if (mode != Mode::Parallel)
     return;
@@ -174,13 +188,53 @@ void Scatterer::deferNothing() {
     target.takeSharedMemory(/*keepsMissing=*/isInspecting() || hasCompany());
 }
 
-bool Scatterer::finish() {
-  if (isOrdered()) {
-    if (mode == Mode::Logging)
-      takeOrderedTurn();
-    ++team->turn;
-    return false;
+long Scatterer::nextSlice() {
+  // Merging and freeing a copy, at the speed of memory.
+  constexpr double secondsPerBlock = blockBytes * 0.1e-9;
+  double owed = execution->scatter.timesOriginal ? tally.setupSeconds : 0;
+  for (const Target &target : targets)
+    owed += double(target.blocks.copies()) * secondsPerBlock;
+  long slice = team->pace.next(runner, threads, owed);
+  if (isInspecting() && slice > 0)
+    slice = countIterations(slice);
+  if (execution->isPaced)
+    copyAllowance = runner.spare / 2;
+  if (slice == restAsWritten)
+    leave();
+  return slice;
+}
+
+/// An inspector's window counts nothing, so its updates are reckoned from those
+/// of the iterations before it opened.
+long Scatterer::countIterations(long slice) {
+  iterations += lastSlice;
+  for (Target &target : targets)
+    target.noteIterations(iterations);
+  lastSlice = std::min(slice, iterations / 2 + 1);
+  return execution->isPaced ? runner.stride.shorten(lastSlice) : lastSlice;
+}
+
+/// Applies all that is deferred, so that the rest can run as written.
+void Scatterer::leave() {
+  hasLeft = true;
+  if (!canTakeTurns()) {
+    for (Target &target : targets) {
+      target.settle();
+      mergedBytes += target.drain({}, /*atomically=*/true);
+    }
+    return team->pace.noteRetreated();
   }
+  const unsigned share = team->leavers++;
+  settle();
+  waitUntil([&] { return team->out == threads; });
+  mergeShare(share, team->leavers);
+  if (++team->merged == team->leavers)
+    team->pace.noteRetreated();
+  waitUntil([&] { return team->merged == team->leavers; });
+}
+
+/// Ends this thread's updates through the executor, and gives up its turn.
+void Scatterer::settle() {
   uint64_t slowUpdates = 0;
   for (Target &target : targets) {
     target.settle();
@@ -188,34 +242,49 @@ bool Scatterer::finish() {
   }
   if (!isInspecting())
     tally.misses += slowUpdates - std::min(slowUpdates, expectedSlowUpdates);
-
-  const bool flushes =
-      !execution->isExclusive || mergesBy(ScatterRow::Merge::Alone);
-  if (flushes || mode == Mode::Alone)
+  if (flushes() || mode == Mode::Alone)
     for (Target &target : targets)
       mergedBytes += target.drain({}, /*atomically=*/mode != Mode::Alone);
-  if (!execution->isExclusive && isInspecting())
-    planTargets(*team, thread, threads, plans);
   if (mode == Mode::Alone)
     team->isTurnTaken = false;
   else
     becomeIdle();
-  return !flushes;
+  ++team->out;
+}
+
+bool Scatterer::finish() {
+  if (isOrdered()) {
+    if (mode == Mode::Logging)
+      takeOrderedTurn();
+    ++team->turn;
+    return false;
+  }
+  if (!hasLeft)
+    settle();
+  team->pace.finish(runner);
+  if (!execution->isExclusive)
+    plan();
+  return !flushes();
+}
+
+void Scatterer::plan() {
+  if (isInspecting() && team->pace.hasExecutedToEnd())
+    planTargets(*team, thread, threads, plans);
 }
 
 /// Equal parts of the first target, so that a thread merges what a static loop
 /// over that array will next give it.
-Slices Scatterer::mergeSlices() const {
+Slices Scatterer::mergeSlices(unsigned share, unsigned shares) const {
   Range all;
   for (unsigned other = 0; other < threads; ++other) {
     const Target &target = team->members[other].targets[0];
     all = all.joined(target.deferred()).joined(target.window());
   }
   if (mergesBy(ScatterRow::Merge::BySegments))
-    return {0, Bins::largestSegmentBytes, thread, threads};
+    return {0, Bins::largestSegmentBytes, share, shares};
   all = all.widenedTo(blockBytes);
-  const size_t blocks = (all.size() / blockBytes + threads - 1) / threads;
-  return {all.begin, std::max<size_t>(blocks, 1) * blockBytes, thread, threads};
+  const size_t blocks = (all.size() / blockBytes + shares - 1) / shares;
+  return {all.begin, std::max<size_t>(blocks, 1) * blockBytes, share, shares};
 }
 
 /// Applies all threads' bins for a segment together, while it is in the cache.
@@ -232,19 +301,25 @@ void Scatterer::mergeBins(const Slices &slices) {
   }
 }
 
+void Scatterer::mergeShare(unsigned share, unsigned shares) {
+  if (team->isMerged)
+    return;
+  const Slices slices = mergeSlices(share, shares);
+  mergeBins(slices);
+  for (unsigned other = 0; other < threads; ++other)
+    for (Target &target : team->members[other].targets)
+      mergedBytes += target.drain(slices, /*atomically=*/hasCompany());
+}
+
 void Scatterer::merge() {
-  if (!team->isMerged) {
-    const Slices slices = mergeSlices();
-    mergeBins(slices);
-    for (unsigned other = 0; other < threads; ++other)
-      for (Target &target : team->members[other].targets)
-        mergedBytes += target.drain(slices, /*atomically=*/hasCompany());
-  }
-  if (isInspecting())
-    planTargets(*team, thread, threads, plans);
+  if (!team->leavers &&
+      (team->pace.hasExecutedToEnd() || team->pace.hasRetreated()))
+    mergeShare(thread, threads);
+  plan();
 }
 
 void Scatterer::release() {
+  targets.showAll();
   for (Target &target : targets) {
     target.reset(*this, /*keepsBlocks=*/false);
     target.releaseUnused();

@@ -1,7 +1,7 @@
 // One thread's part in a scatter: its targets, and its dealings with the team.
 #pragma once
 
-#include "Execution.h"
+#include "scatter/Pace.h"
 #include "scatter/Target.h"
 
 namespace ie {
@@ -40,6 +40,8 @@ struct Opening {
 
 struct ScatterRow : Row {
   Promise (*rate)(const ScatterSurvey &);
+  /// The new memory that the team needs.
+  size_t (*bytes)(const ScatterSurvey &);
   /// False if there is no memory.
   bool (*open)(Opening &);
   enum class Merge : uint8_t {
@@ -54,9 +56,14 @@ inline bool scattersAsTeam(const ie_site &loop, bool isSolo) {
 }
 
 struct ScatterTeam {
-  void reset() {
+  void reset(const Execution &execution, long iterations) {
     retreats = isTurnTaken = isMerged = false;
-    stopped = idle = turn = 0;
+    stopped = idle = turn = out = leavers = merged = 0;
+    pace.start(execution, iterations, canTakeTurns(execution));
+  }
+  static bool canTakeTurns(const Execution &execution) {
+    return execution.isExclusive && !execution.hasCompany &&
+           !(execution.traits & IE_HOLDS_BARRIER);
   }
 
   Array<Scatterer> members;
@@ -68,6 +75,11 @@ struct ScatterTeam {
   std::atomic<unsigned> turn; ///< In deterministic mode.
   std::atomic<bool> isTurnTaken;
   bool isMerged;
+  /// Threads that are done with the executor; those of them that have
+  /// iterations left, to run as written; and those of these that have merged
+  /// their share.
+  std::atomic<unsigned> out, leavers, merged;
+  Pace pace;
 };
 
 class alignas(cacheLine) Scatterer {
@@ -76,6 +88,7 @@ public:
   void open(const Execution &execution, ScatterTeam &team, TargetPlan *plans,
             unsigned thread, unsigned threads);
   Target &openTarget(unsigned index, uintptr_t base);
+  long nextSlice();
   /// True if the team must pass a barrier, and then merge.
   bool finish();
   void merge();
@@ -84,6 +97,8 @@ public:
   Array<Target> targets;
   Tally tally;
   size_t mergedBytes = 0;
+  /// Those of an inspection, to within a fifth; 0 if the loop has no slices.
+  long inspectedIterations() const { return iterations + lastSlice / 2; }
 
   // What a Target asks when an update misses its window.
 
@@ -101,6 +116,38 @@ public:
   bool holdsRows() const { return mode != Mode::Logging; }
   bool runsAlone() const { return mode == Mode::Alone; }
   bool mayClaim(uintptr_t block) const;
+  /// True if the block can be left to atomics.
+  bool mayShare(uintptr_t block) const {
+    return !isConfined() &&
+           (mode != Mode::Parallel || (isInspecting() && shareBlock(block)));
+  }
+  bool affordsCopy(size_t bytes) const {
+    return copyAllowance > secondsToTouch(bytes);
+  }
+  /// Of the blocks in so many bytes, those that other threads will have
+  /// claimed.
+  double secondsToCopy(size_t bytes) const {
+    return secondsToTouch(bytes - bytes / threads);
+  }
+  bool affordsCopies(size_t bytes) const {
+    return runner.spare > secondsToCopy(bytes);
+  }
+  /// For a new block. A thread alone can claim it at no cost.
+  bool prefersAtomics(bool isLocal, size_t copyBytes) const {
+    return execution->isPaced &&
+           (mode == Mode::Parallel ? threads > 1 && !isLocal
+                                   : !isLocal || !affordsCopy(copyBytes));
+  }
+  /// A block that is left to atomics gets a copy once they have cost as much.
+  bool hasEarnedCopy(const Block &block, const BlockTable &table) const {
+    constexpr uint64_t updatesPerCopy = 256;
+    return block.updates % updatesPerCopy == 0 && execution->isPaced &&
+           !hasStopped && affordsCopy(table.bytesOfNextCopy());
+  }
+  void noteCopy(double seconds);
+  /// When setting up must end, to leave some of the stake.
+  double setupDeadline() const { return now() + copyAllowance; }
+  bool followsClaims() const { return mode == Mode::Parallel && !isConfined(); }
   size_t copyBudget(uint64_t updatesSoFar) const;
   bool hasCompany() const { return execution->hasCompany; }
   bool canAvoidDeferring() const {
@@ -135,6 +182,10 @@ private:
     return merge ==
            (isInspecting() ? ScatterRow::Merge::BySlices : row().merge);
   }
+  /// Each thread applies its own updates, with no barrier.
+  bool flushes() const {
+    return !execution->isExclusive || mergesBy(ScatterRow::Merge::Alone);
+  }
   bool isOrdered() const { return hasTrait(strategy(), Row::KeepsOrder); }
   /// A read under a lock may be of a target. Such a read must see every
   /// thread's updates, so threads run together only while updates stay inside
@@ -143,18 +194,20 @@ private:
   bool isPlanned(const Target &target, Range range) const {
     return !plans[&target - targets.begin()].teamSeen.within(range).empty();
   }
-  bool canTakeTurns() const {
-    return execution->isExclusive && !hasCompany() &&
-           !(execution->traits & IE_HOLDS_BARRIER);
-  }
+  bool canTakeTurns() const { return ScatterTeam::canTakeTurns(*execution); }
   void openWindow(Target &target, const TargetPlan &plan);
   void stop();
+  void settle();
+  long countIterations(long slice);
+  void leave();
+  void plan();
+  void mergeShare(unsigned share, unsigned shares);
   void becomeIdle();
   void takeTurn();
   void takeOrderedTurn();
   void deferNothing();
   void *log(Target &target, uintptr_t at);
-  Slices mergeSlices() const;
+  Slices mergeSlices(unsigned share, unsigned shares) const;
   void mergeBins(const Slices &slices);
 
   const Execution *execution = nullptr;
@@ -163,7 +216,10 @@ private:
   unsigned thread = 0, threads = 1;
   Mode mode = Mode::Atomic;
   bool isWary = false, hasStopped = false;
-  Strategy lastStrategy = Strategy::Original;
+  bool hasLeft = false; ///< It has gone over to the body as written.
+  Pace::Runner runner = {};
+  long iterations = 0, lastSlice = 0; ///< Of an inspection.
+  double copyAllowance = 0; ///< Seconds that new copies may take in this slice.
   uint64_t expectedSlowUpdates = 0;
   /// Of ie_queued, with the target in each address's top byte.
   Buffer logEntries;

@@ -16,6 +16,8 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   algebra = nullptr;
   seen = copied = {};
   slowUpdates = 0;
+  hasBeenInPlace = affordsSpread = false;
+  spreadBytes = 0;
   sampling = {};
   bins.close();
   if (keepsBlocks)
@@ -67,12 +69,22 @@ bool Target::useCopy(Range range) {
   constexpr size_t skew = 17 * cacheLine, slack = blockBytes + cacheLine;
   if (range.empty())
     return true;
-  if (copy.size() < range.size() + slack || copyAlgebra != algebra) {
+  const size_t bytes = (range.size() + slack + cacheLine) & -cacheLine;
+  const bool isNew = copy.size() < bytes;
+  if (isNew)
     copy.release();
-    if (!copy.reserve(range.size() + slack))
+  if (isNew || std::exchange(copyAlgebra, algebra) != algebra)
+    filledBytes = 0;
+  if (filledBytes < bytes) {
+    if (!copy.reserve(bytes))
       return false;
-    algebra->fill(copy.data(), copy.size());
     copyAlgebra = algebra;
+    filledBytes = touchUntil(scatterer->setupDeadline(), filledBytes, bytes,
+                             isNew, [&](size_t at, size_t count) {
+                               algebra->fill(copy.data() + at, count);
+                             });
+    if (filledBytes < bytes)
+      return true;
   }
   copied = range;
   copyStorage =
@@ -89,7 +101,7 @@ void Target::warmWindow() const {
 }
 
 bool Target::useBins(Range range, uint64_t updates) {
-  if (!bins.open(range, *algebra, updates))
+  if (!bins.open(range, *algebra, updates, scatterer->setupDeadline()))
     return false;
   ie_binsBegin = range.begin;
   ie_binsBytes = range.size();
@@ -133,27 +145,96 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   if (target.ie_queueEnd == target.queued ||
       at - target.ie_queueBegin >= target.ie_queueBytes) {
     void *const slot = target.slotFor(at);
+    if (target.sampling.isInPlace)
+      target.followClaims(at);
     const bool mayWait =
         slot != &target.pending ||
         !(target.scatterer->runsAlone() || target.gapAround(at).empty());
     return mayWait ? slot : target.updateAtOnce(kind & IE_NEGATED);
   }
-  target.settle();
-  if (target.scatterer->isInspecting())
+  if (target.scatterer->isInspecting()) {
+    target.settleAndFollow(at);
     target.endSamplingIfSaturated();
+  } else {
+    target.settle();
+  }
   target.ie_queue->ie_at = at;
   return &target.ie_queue++->ie_value;
 }
 
 void Target::endSamplingIfSaturated() {
   const uint64_t quietUpdates = std::max<uint64_t>(1 << 15, 64 * blocks.size());
-  if (sampling.ended > 0 || slowUpdates - sampling.atLastBlock < quietUpdates ||
+  if (!copied.empty() || scatterer->runsAlone() ||
+      (sampling.ended > 0 && !sampling.isInPlace) ||
+      slowUpdates - sampling.atLastBlock < quietUpdates ||
+      (sampling.isInPlace && 2 * window().size() > seen.size()) ||
       seen.size() >
           std::min(2 * blocks.size() * blockBytes, 8 * coreCacheBytes()) ||
-      overlapsExtent(seen) || !useCopy(seen))
+      overlapsExtent(seen) || !scatterer->affordsCopy(seen.size()) ||
+      !useCopy(seen) || copied.empty())
+    return;
+  sampling.isInPlace = false;
+  endSampling();
+}
+
+void Target::endSampling() {
+  if (sampling.ended > 0)
     return;
   sampling.ended = now();
   sampling.updates = slowUpdates - sampling.atLastBlock;
+}
+
+/// Settles a full queue. If it was nearly all for one run of blocks that this
+/// thread has claimed, those become the window.
+void Target::settleAndFollow(uintptr_t at) {
+  constexpr size_t sampled = 32, mostOutside = 2;
+  uintptr_t addresses[sampled];
+  for (size_t i = 0; i < sampled; ++i)
+    addresses[i] = queued[i * 7].ie_at;
+  settle();
+  if (!scatterer->followsClaims() || sampling.updatesPerIteration == 0 ||
+      !copied.empty() || --sampling.queuesToWait > 0)
+    return;
+  const Range run = claimedAround(at);
+  // Finding a run costs a look for each block.
+  sampling.queuesToWait = 1 + int(run.size() / blockBytes / 64);
+  if (size_t(
+          std::count_if(addresses, addresses + sampled, [&](uintptr_t address) {
+            return !run.contains(address);
+          })) > mostOutside)
+    return;
+  sampling.isInPlace = hasBeenInPlace = true;
+  endSampling();
+  useInPlace(run);
+  seen = seen.joined(run);
+}
+
+/// The blocks around `at` that this thread has claimed, less any declared
+/// extent.
+Range Target::claimedAround(uintptr_t at) {
+  const auto isClaimed = [&](uintptr_t address) {
+    const Block *block = blocks.find(address >> blockBits);
+    return block && block->storage && !block->isPrivate();
+  };
+  if (!isClaimed(at))
+    return {};
+  Range run = Range{at, at + 1}.widenedTo(blockBytes);
+  const Range known = window().widenedTo(blockBytes);
+  while (isClaimed(run.begin - 1))
+    run.begin = run.begin == known.end ? known.begin : run.begin - blockBytes;
+  while (isClaimed(run.end))
+    run.end = run.end == known.begin ? known.end : run.end + blockBytes;
+  return run.within(gapAround(at));
+}
+
+/// Widens the window to a block that was just claimed beside it.
+void Target::followClaims(uintptr_t at) {
+  if (!scatterer->followsClaims())
+    return;
+  if (const Range run = claimedAround(at); run.contains(ie_head.ie_begin)) {
+    useInPlace(run);
+    seen = seen.joined(run);
+  }
 }
 
 void *Target::slotFor(uintptr_t at) {
@@ -194,25 +275,35 @@ void Target::settle() {
   settlePending();
 }
 
-/// Turns each address into its slot's, and then applies a whole run at once.
+/// Turns each address into its slot's, and then applies a whole run at once, so
+/// that the cache misses overlap.
 void Target::sendToBlocks(ie_queued *first, ie_queued *last) {
   while (first != last) {
-    ie_queued *next = first;
+    ie_queued *next = first, *firstPlain = first;
     uintptr_t lowest = UINTPTR_MAX, highest = 0;
     for (ie_queued *end = scatterer->needsAttention() ? first : last;
          next != end; ++next) {
       Block *block = blocks.find(next->ie_at >> blockBits);
-      if (!block || !block->storage)
+      if (!block)
         break;
       ++block->updates;
       lowest = std::min<uintptr_t>(lowest, next->ie_at);
       highest = std::max<uintptr_t>(highest, next->ie_at);
-      next->ie_at = addressOf(block->storage) + next->ie_at % blockBytes;
-      __builtin_prefetch(memoryAt(next->ie_at), 1, 2);
+      if (block->storage ||
+          (scatterer->hasEarnedCopy(*block, blocks) && makeCopy(*block))) {
+        next->ie_at = addressOf(block->storage) + next->ie_at % blockBytes;
+        __builtin_prefetch(memoryAt(next->ie_at), 1, 2);
+      } else {
+        __builtin_prefetch(memoryAt(next->ie_at), 1, 3);
+        std::swap(*next, *firstPlain++);
+      }
     }
     seen = seen.joined({lowest, highest + algebra->size});
     slowUpdates += uint64_t(next - first);
-    algebra->applyQueued(first, size_t(next - first));
+    algebra->applyQueued(firstPlain, size_t(next - firstPlain));
+    for (; first != firstPlain; ++first)
+      algebra->drainAtomically(memoryAt(first->ie_at), &first->ie_value,
+                               algebra->size);
     if (next == last)
       return;
     next->ie_at = addressOf(slotFor(next->ie_at));
@@ -256,7 +347,8 @@ void *Target::slotInBlock(Range range) {
     inspectOnlyOutsideHull();
     return memoryAt(range.begin);
   }
-  if (!block || !block->storage)
+  if (!block || !(block->storage || (scatterer->hasEarnedCopy(*block, blocks) &&
+                                     makeCopy(*block))))
     return nullptr;
   return block->storage + range.begin % blockBytes;
 }
@@ -267,8 +359,9 @@ void Target::inspectOnlyOutsideHull() {
       seen.size() > widestGap || overlapsExtent(seen))
     return;
   useInPlace(seen);
-  if (sampling.ended == 0)
-    sampling.ended = now();
+  sampling.isInPlace = false;
+  sampling.atLastBlock = slowUpdates;
+  endSampling();
 }
 
 Block *Target::admit(uintptr_t number) {
@@ -278,20 +371,44 @@ Block *Target::admit(uintptr_t number) {
   Block *block = blocks.insert(number);
   if (scatterer->runsAlone())
     return block;
+  // A claim obliges other threads to copy the block, which they seldom must if
+  // each keeps to a few.
+  constexpr size_t firstBlocks = 64, updatesIfLocal = 16;
+  const bool isLocal = blocks.size() <= firstBlocks || sampling.isInPlace ||
+                       slowUpdates >= updatesIfLocal * blocks.size();
+  if (!isLocal && !spreadBytes) {
+    spreadBytes = std::max(
+        seen.size() - std::min(seen.size(), blocks.touchedBytes()), blockBytes);
+    affordsSpread = scatterer->affordsCopies(spreadBytes);
+  }
+  if (block &&
+      scatterer->prefersAtomics(isLocal || affordsSpread,
+                                blocks.bytesOfNextCopy()) &&
+      scatterer->mayShare(number))
+    return block;
   if (block && scatterer->mayClaim(number)) {
     block->storage = memoryAt(block->range().begin);
     return block;
   }
   // A copy pays only if each block gets many updates.
-  if (block && blocks.copies() < scatterer->copyBudget(slowUpdates))
-    block->storage = blocks.allocateCopy();
-  if (block && block->storage) {
-    algebra->fill(block->storage, blockBytes);
-    watchAlso(block->range());
-  } else {
+  if (!block || blocks.copies() >= scatterer->copyBudget(slowUpdates) ||
+      !makeCopy(*block))
     scatterer->fallBack();
-  }
   return block;
+}
+
+bool Target::makeCopy(Block &block) {
+  const double started = now();
+  const size_t newBytes = blocks.bytesOfNextCopy();
+  if (!(block.storage = blocks.allocateCopy()))
+    return false;
+  algebra->fill(block.storage, blockBytes);
+  watchAlso(block.range());
+  const double seconds = now() - started;
+  scatterer->noteCopy(seconds);
+  if (newBytes)
+    noteFirstTouch(newBytes, seconds);
+  return true;
 }
 
 /// In a program without races, no other thread updates an element that this one

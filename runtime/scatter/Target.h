@@ -54,9 +54,12 @@ public:
   }
   /// True if the strategy's memory is yet to be allocated.
   bool needsSetup(bool usesBins, Range range) const {
-    return usesBins ? !bins.hasMemory() : copy.size() < range.size();
+    return usesBins ? !bins.isWhole()
+                    : std::min(copy.size(), filledBytes) < range.size() ||
+                          copyAlgebra != algebra;
   }
   void useInPlace(Range range);
+  /// There is no window either, if filling it would take more than the stake.
   [[nodiscard]] bool useCopy(Range range);
   /// Fetches the window if it fits the cache: other cores hold it after a
   /// merge.
@@ -72,6 +75,13 @@ public:
 
   /// Memory for the updates of a row, or null if they must be made singly.
   void *holdRow(Range range, int newKind);
+
+  void noteIterations(long iterations) {
+    if (sampling.ended == 0 && iterations > 0)
+      sampling.updatesPerIteration =
+          double(slowUpdates + uint64_t(ie_queue - queued)) /
+          double(iterations);
+  }
 
   /// Sends the queued updates on, and the one that may wait for its atomic.
   void settle();
@@ -94,6 +104,10 @@ public:
   BlockTable blocks;
   Range seen; ///< The addresses that went to blocks or atomics.
   uint64_t slowUpdates = 0;
+  /// The copies that an inspection would need, if its updates are spread all
+  /// over.
+  size_t spreadBytes = 0;
+  bool hasBeenInPlace = false; ///< An inspector's window has.
   /// An inspection that stops meeting new blocks goes on in a window,
   /// uncounted.
   struct Sampling {
@@ -101,6 +115,9 @@ public:
     double started = 0, ended = 0;
     uint64_t updates = 0; ///< 0 if there was no time to sample.
     uint64_t atLastBlock = 0;
+    double updatesPerIteration = 0; ///< Before the window; 0 if unknown.
+    int queuesToWait = 0;
+    bool isInPlace = false; ///< The window follows the blocks that it claims.
   } sampling;
 
 private:
@@ -110,9 +127,14 @@ private:
   void *updateAtOnce(bool negates);
   void *slotInBlock(Range range);
   Block *admit(uintptr_t number);
+  bool makeCopy(Block &block);
   void settlePending();
   void queueAround(uintptr_t at);
   void endSamplingIfSaturated();
+  void followClaims(uintptr_t at);
+  void settleAndFollow(uintptr_t at);
+  Range claimedAround(uintptr_t at);
+  void endSampling();
   void inspectOnlyOutsideHull();
   void sendToBlocks(ie_queued *first, ie_queued *last);
 
@@ -127,6 +149,8 @@ private:
   /// Between executions the copy holds only the identity of `copyAlgebra`.
   Buffer copy;
   const Algebra *copyAlgebra = nullptr;
+  size_t filledBytes = 0;
+  bool affordsSpread = false;
   Range copied;
   char *copyStorage = nullptr;
 };

@@ -52,7 +52,6 @@ long readAgain() {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
-  static const size_t defaultLimit = (readAgain(), ie::current.memoryLimit);
   if (std::count(data, data + size, '\0'))
     return -1;
   std::istringstream lines(std::string(data, size));
@@ -78,6 +77,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   assert((read.choice == ie::Settings::Choice::Forced) == forces);
   assert(!forces || strategy == ie::rowOf(read.forced).name);
   assert(read.deterministic == (deterministic == "1"));
-  assert(read.memoryLimit == bytesIn(limit).value_or(defaultLimit));
+  assert(read.memoryLimit == bytesIn(limit));
   return 0;
 }

@@ -194,14 +194,15 @@ def reduce_cells(p):
     p.reads_back, p.cells = False, 200
     p.locals = "C@ *const cells = s->cell;\nC@ *y = cells;"
     p.team = " reduction(+ : y[:400])"
+    # Under a nonmonotonic schedule, Clang 19 vectorises this loop for AVX-512 and loses updates.
+    p.clauses = p.clauses.replace("(dynamic", "(monotonic : dynamic")
     p.update = lambda index: f"{p.element('y', index)} += {p.value};"
 
 
 @twist("algebra")
 def declared_reduction(p):
     reduce_cells(p)
-    # Under a nonmonotonic schedule, Clang 19 vectorises this loop for AVX-512 and loses updates.
-    p.layout, p.clauses = "record", " schedule(monotonic : dynamic, 16)"
+    p.layout = "record"
     p.helpers.append("#pragma omp declare reduction(+ : C@ : omp_out.value = "
                      "(omp_out.value + omp_in.value) % 101) initializer(omp_priv = {0})")
 

@@ -4,7 +4,7 @@
 // RUN: ie-rewrite %s -o %t.c
 // RUN: cp %t.c %t.broken.c && %{verify}
 
-// RUN: sed -E 's/^ *IE_HAS_OUTER_LOOP.(\w+), /ie_u64 \1 = ie_enterOuterLoop(/' \
+// RUN: sed -E 's/^ *IE_HAS_OUTER_LOOP.(\w+), /ie_u64 *\1 = ie_holdOuterLoop(/' \
 // RUN:   %{break} --check-prefix=UNSET
 // UNSET: verifier.c:{{[0-9]+}}: a flag is set and not unset on every exit
 
@@ -17,7 +17,7 @@
 // RUN: sed 's/^  *return 0;/goto inside;/' %{break} --check-prefix=JUMP
 // JUMP: cannot jump from this goto statement to its label
 
-// RUN: sed -E 's/^( *)ie_end\(.*/\1;/' %{break} --check-prefix=END
+// RUN: sed -E 's/^( *)IE_END\(.*/\1;/' %{break} --check-prefix=END
 // END: a loop's run is begun and not ended
 
 // RUN: sed 's/^\( *y.*\) += 1/\1 += 3/' %{break} --check-prefix=DIFFERS

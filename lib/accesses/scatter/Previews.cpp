@@ -42,10 +42,18 @@ std::optional<Refusal> TargetDrafter::watchAccesses() {
             reader.sections, [&](const ScatterReader::Section &section) {
               return section.firstAccess <= index && index < section.endAccess;
             });
+    // A store may give allocated memory another type.
+    Access untyped = access;
+    if (access.writes && access.isWhole && access.object == access.site &&
+        !access.straddlesUpdate &&
+        access.object->getType()->isArithmeticType() && access.field.empty() &&
+        drafter.watchOf(access))
+      untyped.type.clear();
     std::set<unsigned> watched;
     for (const Target &target : targets) {
       if (watched.count(target.number) ||
-          !aliasing.mayOverlap(target.access, access))
+          !aliasing.mayOverlap(target.access,
+                               target.isReduced ? access : untyped))
         continue;
       watched.insert(target.number);
       part.seesOriginal |= target.isReduced;

@@ -1,6 +1,7 @@
 #include "accesses/scatter/Scatter.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
@@ -125,8 +126,18 @@ void ScatterReader::scanLocked(const Stmt &opener,
                         body.accesses.size(),
                         firstUpdate,
                         updates.size()});
+  // Other threads may have been given the address of a variable of this one's.
+  const auto isPublished = [&](const Place &place) {
+    const VarDecl *variable = place.variable;
+    return variable && !body.sharing.changed.of(*variable).isDeclared &&
+           (variable->hasGlobalStorage() ||
+            body.effects.variables.of(*body.loop.function)
+                .of(*variable)
+                .escapes());
+  };
   for (const Access &access : llvm::drop_begin(body.accesses, first))
-    if (access.writes && !body.isPrivate(access.places))
+    if (access.writes && (!body.isPrivate(access.places) ||
+                          llvm::any_of(access.places, isPublished)))
       addObstacle(access.isWhole && updates.size() == firstUpdate
                       ? Reason::UnsupportedUpdate
                       : Reason::LockGuardsMore,

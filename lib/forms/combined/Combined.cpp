@@ -103,14 +103,57 @@ class Combined : public Pragma {
                   chunk ? executor.plain(*chunk) : "0", teamSize(executor));
   }
 
+  bool takesChunk(const Executor &executor, size_t copy) const {
+    return executor.needs(&Needs::wantsStableThreads, copy)
+               ? isRemappable(executor)
+               : mayWidenChunks(executor);
+  }
+
+  std::string runtimesChunk(const Executor &executor) const {
+    return formatv("ie_chunk({0}, {1})", executor.name("lane"),
+                   chunk ? executor.plain(*chunk) : "0");
+  }
+
   std::string scheduleOf(const Executor &executor, size_t copy) const {
-    if (executor.needs(&Needs::wantsStableThreads, copy)
-            ? isRemappable(executor)
-            : mayWidenChunks(executor))
-      return formatv(" schedule(static, ie_chunk({0}, {1}))",
-                     executor.name("lane"),
-                     chunk ? executor.plain(*chunk) : "0");
-    return keptSchedule(executor);
+    return takesChunk(executor, copy)
+               ? " schedule(static, " + runtimesChunk(executor) + ")"
+               : keptSchedule(executor);
+  }
+
+  /// True if the first copy may count the iterations itself, in strips that are
+  /// dealt out as the schedule's chunks would be.
+  bool hasStrips(const Executor &executor) const {
+    const bool staysAlike =
+        schedule == Schedule::Dynamic ||
+        (schedule == Schedule::Static && chunk) ||
+        (schedule <= Schedule::Static && isStateless && !mindsThread);
+    return isSliced() && bounds && bounds->isPortable && !holdsBarrier &&
+           !has("ordered") && (staysAlike || takesChunk(executor, 1));
+  }
+
+  std::string strips(const Executor &executor) const {
+    const std::string strips = executor.name("strips"),
+                      strip = executor.name("strip"),
+                      slice = executor.name("slice"),
+                      pace = executor.name("pace");
+    const bool isOnDemand =
+        schedule == Schedule::Dynamic && !takesChunk(executor, 1);
+    return formatv(
+        "IE_STRIPS({0}, {1}, {2});\n#pragma omp for{3} schedule({4}, 1) "
+        "nowait\n"
+        "for (long {5} = 0; {5} < {0}.ie_count; ++{5}) {{\nIE_FOR_SLICES({6}, "
+        "{0}, {5}, {7}) {{\n{8}}\n}\n",
+        strips, executor.name("lane"),
+        takesChunk(executor, 1) ? runtimesChunk(executor)
+        : chunk                 ? executor.plain(*chunk)
+        : isOnDemand            ? "1"
+                                : "0",
+        keptClauses(executor, false),
+        isOnDemand ? "monotonic: dynamic" : "static", strip, slice, pace,
+        eitherBody(executor, pace + ".ie_executes",
+                   formatv("IE_FOR({0}, {1}, {2}, {3})\n", bounds->type,
+                           bounds->counter, executor.name("first"), slice)
+                       .str()));
   }
 
   /// Reductions go to the region: they may wait for the team.
@@ -120,19 +163,27 @@ class Combined : public Pragma {
     for (const size_t token : outerConstants) {
       const std::string name =
           executor.name("constant" + Twine(token - code.first) + "_");
-      constants += formatv("constexpr auto {0} = {1};\n", name,
-                           executor.plain({token, token}));
+      constants +=
+          formatv("__attribute__((__unused__)) constexpr auto {0} = {1};\n",
+                  name, executor.plain({token, token}));
       changes.replace({token, token}, {name});
     }
+    if (hasStrips(executor))
+      constants +=
+          formatv("const {0} {1} = {2};\n", bounds->type,
+                  executor.name("first"), executor.asCounter(bounds->first));
     const std::string begin =
         formatv("IE_BEGIN({0}, {1})", executor.arguments(), teamSize(executor));
     return {executor.branch(begin, constants, [&](size_t copy) {
       return "#pragma omp parallel" + keptClauses(executor, true) +
              sharingClauses(executor) + "\n{\n" + executor.openLane(copy) +
-             "#pragma omp for" + keptClauses(executor, false) +
-             scheduleOf(executor, copy) + " nowait\n" +
-             executor.copyOf(code, copy, changes) + executor.closeLane() +
-             "}\n";
+             pace(executor, copy) +
+             (copy == 1 && hasStrips(executor)
+                  ? strips(executor)
+                  : "#pragma omp for" + keptClauses(executor, false) +
+                        scheduleOf(executor, copy) + " nowait\n" +
+                        loopText(executor, copy, changes)) +
+             executor.closeLane() + "}\n";
     })};
   }
 

@@ -4,39 +4,13 @@
 #include "forms/Pragma.h"
 #include "forms/worksharing/Meeting.h"
 #include "frontend/Walk.h"
+#include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace ie {
 namespace {
-
-/// The executor shares the original's stack frame, so what both have counts
-/// twice.
-bool needsLargeFrame(const Body &body) {
-  constexpr int64_t mostBytes = 64 << 10;
-  int64_t bytes = 0;
-  const auto add = [&](QualType type) {
-    bytes += body.unit.ast.getTypeSizeInCharsIfKnown(type)
-                 .value_or(CharUnits())
-                 .getQuantity();
-  };
-  forEachPrivatised(
-      *body.loop.directive,
-      [&](const OMPClause &clause, const Expr &, const VarDecl &variable) {
-        if (!isa<OMPReductionClause>(clause))
-          add(variable.getType().getNonReferenceType());
-      });
-  forEachDescendant(body.loop.body(), [&](const Stmt &stmt) {
-    if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
-      for (const Decl *decl : declaration->decls())
-        if (const auto *local = dyn_cast<VarDecl>(decl);
-            local && local->hasLocalStorage() &&
-            !local->getType()->isReferenceType())
-          add(local->getType());
-  });
-  return bytes > mostBytes;
-}
 
 class Worksharing : public Pragma {
   std::optional<Refusal> read(const Body &instance,
@@ -57,6 +31,14 @@ class Worksharing : public Pragma {
     if (teamMeets)
       return std::nullopt;
 
+    const auto hasLoop =
+        holds<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>;
+    mayBeTiny =
+        !needs.defers && !instance.callsUnknown && !hasLoop(loop.body()) &&
+        llvm::none_of(instance.effects.withAllCallees(instance.callees),
+                      [&](const FunctionDecl *callee) {
+                        return callee->getBody() && hasLoop(*callee->getBody());
+                      });
     // A thread that waits for the updates must get them before any barrier.
     flushesFirst = wait && !hasNowait;
     const SourceLocation start = loop.directive->getBeginLoc();
@@ -75,6 +57,7 @@ class Worksharing : public Pragma {
   }
 
   bool meet(const Construct &other) override {
+    mayBeTiny &= static_cast<const Worksharing &>(other).mayBeTiny;
     return Pragma::meet(other) &&
            flushesFirst == static_cast<const Worksharing &>(other).flushesFirst;
   }
@@ -84,10 +67,10 @@ class Worksharing : public Pragma {
       return spellSolo(executor);
     return {executor.branch(
         "IE_BEGIN_TEAM(" + executor.arguments() + ")", "", [&](size_t copy) {
-          return "{\n" + executor.openLane(copy) + "#pragma omp for" +
-                 keptClauses(executor, false) + keptSchedule(executor) +
-                 " nowait\n" +
-                 executor.copyOf(code, copy, Copy(executor.unit)) +
+          return "{\n" + executor.openLane(copy) + pace(executor, copy) +
+                 "#pragma omp for" + keptClauses(executor, false) +
+                 keptSchedule(executor) + " nowait\n" +
+                 loopText(executor, copy, Copy(executor.unit)) +
                  executor.closeLane() + "}\n";
         })};
   }
@@ -99,7 +82,8 @@ class Worksharing : public Pragma {
         {*editableRange(unit, *executor.loop.directive),
          executor.laidOut(executor.head() + "const int " + copy +
                               " = IE_BEGIN_SOLO(" + executor.arguments() +
-                              ");\n" + executor.openLane(1),
+                              ");\n" + executor.openLane(1, copy) +
+                              pace(executor, 1),
                           0),
          executor.laidOut(executor.closeLane() +
                               (executor.needs(&Needs::defers) && !hasNowait
@@ -107,6 +91,17 @@ class Worksharing : public Pragma {
                                    : "") +
                               executor.tail(),
                           1)}};
+    if (mayBeTiny && bounds && bounds->isPortable && canSlice)
+      wraps.insert(
+          wraps.begin(),
+          {wraps[0].range,
+           executor.laidOut(
+               "{\nif (ie_isTiny(" + executor.trips() + ")) {\n" +
+                   executor.copyOf(*tokensOf(unit, *executor.loop.directive), 0,
+                                   Copy(unit)) +
+                   "} else {\n",
+               0),
+           executor.laidOut("}\n}\n", 2)});
     if (flushesFirst) {
       const SourceLocation last = Lexer::getLocForEndOfToken(
           unit.sources()
@@ -115,17 +110,21 @@ class Worksharing : public Pragma {
           0, unit.sources(), unit.ast.getLangOpts());
       wraps.push_back({{last, last}, " nowait", "", /*isInline=*/true});
     }
-    wraps.push_back({*spelledRange(unit, body),
-                     executor.laidOut("{\nif (" + copy + ") {\n" +
-                                          executor.copyOf(body, 1, Copy(unit)) +
-                                          "} else {\n",
-                                      1),
-                     executor.laidOut("}\n}\n", 3)});
+    wraps.push_back(
+        {*spelledRange(unit, body),
+         executor.laidOut(
+             "{\nif (" + copy +
+                 (isSliced() ? " && ie_step(&" + executor.name("pace") + ")"
+                             : "") +
+                 ") {\n" + executor.copyOf(body, 1, Copy(unit)) + "} else {\n",
+             1),
+         executor.laidOut("}\n}\n", 3)});
     return wraps;
   }
 
   /// A solo loop's own barrier must move to after the threads' flushes.
   bool flushesFirst = false;
+  bool mayBeTiny = false; ///< Few iterations mean little work.
 };
 
 } // namespace

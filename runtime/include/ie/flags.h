@@ -28,34 +28,35 @@ IE_API int ie_hasInvalidEnclosingStructure(ie_u64 ie_funcID);
 /* A hint of how many functions have flags. */
 IE_API void ie_setNumFuncsForDynamicCallPathFlags(ie_u64 ie_count);
 
+/* Each sets a flag, and gives its counter. The last tells how many times the
+ * outer loop will run, or unless `isExact`, at most. */
+IE_API ie_u64 *ie_holdOuterLoop(ie_u64 ie_funcID);
+IE_API ie_u64 *ie_holdInvalidStructure(ie_u64 ie_funcID);
+IE_API ie_u64 *ie_holdCount(ie_u64 ie_funcID, long ie_trips, int ie_isExact);
+
+/* Inline, since a call after a hot loop takes registers from it. Not static,
+ * which a C inline function could not call, and never emitted. */
+extern __inline__ __attribute__((__gnu_inline__, __always_inline__)) void
+ie_releaseFlag(ie_u64 *const *ie_counter) {
+  /* Guessing the usual count spares a load that would wait for the set. */
+  ie_u64 ie_count = 1;
+  while (ie_count &&
+         !__atomic_compare_exchange_n(*ie_counter, &ie_count, ie_count - 1, 1,
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
+
 /* Scope guards: each declares `name`, and holds a flag until its block is left,
  * whether by its end, a jump or an exception. */
+#define IE_GUARD(name)                                                         \
+  __attribute__((__cleanup__(ie_releaseFlag), __unused__)) ie_u64 *const name
 #define IE_HAS_OUTER_LOOP(name, funcID)                                        \
-  __attribute__((__cleanup__(ie_leaveOuterLoop), __unused__))                  \
-  const ie_u64 name = ie_enterOuterLoop(funcID)
+  IE_GUARD(name) = ie_holdOuterLoop(funcID)
 #define IE_HAS_INVALID_STRUCTURE(name, funcID)                                 \
-  __attribute__((__cleanup__(ie_leaveInvalidStructure), __unused__))           \
-  const ie_u64 name = ie_enterInvalidStructure(funcID)
+  IE_GUARD(name) = ie_holdInvalidStructure(funcID)
+#define IE_HAS_COUNT(name, funcID, trips, isExact)                             \
+  IE_GUARD(name) = ie_holdCount(funcID, trips, isExact)
 
-/* Not static, which a C inline function could not call, and never emitted. */
-#define IE_GUARD_HALF                                                          \
-  extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
-
-IE_GUARD_HALF ie_u64 ie_enterOuterLoop(ie_u64 ie_id) {
-  ie_setHasOuterLoop(ie_id);
-  return ie_id;
-}
-IE_GUARD_HALF void ie_leaveOuterLoop(const ie_u64 *ie_id) {
-  ie_unsetHasOuterLoop(*ie_id);
-}
-IE_GUARD_HALF ie_u64 ie_enterInvalidStructure(ie_u64 ie_id) {
-  ie_setHasInvalidEnclosingStructure(ie_id);
-  return ie_id;
-}
-IE_GUARD_HALF void ie_leaveInvalidStructure(const ie_u64 *ie_id) {
-  ie_unsetHasInvalidEnclosingStructure(*ie_id);
-}
-
-#undef IE_GUARD_HALF
+#define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
 
 #endif

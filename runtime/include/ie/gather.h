@@ -38,9 +38,16 @@ IE_INLINE void ie_copySource(ie_source *__local, const ie_source *__master) {
   ie_copyView(&__local->ie_head, &__master->ie_head, 0);
   __local->ie_cursors = __master->ie_cursors;
 }
+IE_INLINE void ie_startSource(ie_source *__local, ie_lane *__lane,
+                              unsigned __index, int __mayCopy) {
+  ie_clearView(&__local->ie_head, 0);
+  __local->ie_cursors = 0;
+  if (__lane)
+    ie_copySource(__local, ie_openSource(__lane, __index, __mayCopy));
+}
 #define IE_SOURCE(name, lane, index, mayCopy)                                  \
   struct ie_source name[1];                                                    \
-  ie_copySource(name, ie_openSource(lane, index, mayCopy))
+  ie_startSource(name, lane, index, mayCopy)
 
 IE_INLINE const void *ie_fetchUnstreamed(ie_source *__source, const void *__at,
                                          ie_size __bytes) {

@@ -32,6 +32,7 @@
 #undef isHeld
 
 #include <ie/flags.h>
+#include <ie/frame.h>
 #include <ie/gather.h>
 #include <ie/loop.h>
 #include <ie/scatter.h>

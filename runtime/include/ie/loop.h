@@ -6,7 +6,8 @@
  *   ie_beginSolo  any other `omp for`: each thread decides for itself
  *
  * Each returns 0 for the original or the number of an executor copy, and is
- * followed by ie_end. In a copy, each thread works through its own lane. */
+ * followed by ie_end; frame.h wraps both. In a copy, each thread works through
+ * its own lane. */
 #ifndef IE_LOOP_H
 #define IE_LOOP_H
 
@@ -37,7 +38,8 @@ enum {
   IE_HOLDS_BARRIER = 1 << 11, /* So no thread may wait for another to finish. */
   IE_FENCED = 1 << 12, /* Locks or fences order the updates for others. */
   IE_SEES_ORIGINAL = 1 << 13, /* A read may be of a reduced array's original. */
-  IE_WIDENS_CHUNKS = 1 << 14  /* The order rests on ie_chunk. */
+  IE_WIDENS_CHUNKS = 1 << 14, /* The order rests on ie_chunk. */
+  IE_SLICED = 1 << 15         /* The first copy has the body as written too. */
 };
 
 typedef struct ie_site {
@@ -112,13 +114,15 @@ IE_API ie_lane *ie_takeLane(const ie_run *, int __member, int __threads);
 IE_API int ie_finishLane(ie_lane *);
 IE_API void ie_mergeLane(ie_lane *);
 IE_API void ie_record(ie_run *);
+IE_API void ie_review(ie_run *, const ie_site *, int __valid, ie_pattern,
+                      ie_team);
 IE_API void ie_answerRollCall(int __member);
 
 /* The chunk of a static schedule; `written` is the user's, or 0. */
 IE_API long ie_chunk(const ie_lane *, long __written);
 
 /* Bits of ie_run.duties that this header acts on. */
-enum { IE_DUTY_BARRIER = 1 };
+enum { IE_DUTY_BARRIER = 1, IE_DUTY_REVIEW = 1 << 8 };
 
 /* Or-ed into `valid`. */
 enum {
@@ -126,7 +130,8 @@ enum {
   IE_GIVES_OPERANDS = 4, /* An update that misses tells its operand. */
   IE_MAY_CALL_ROLL = 8,  /* ie_decide may ask for that, by returning -1. */
   IE_IS_BOUND = 16, /* A roll call without its `proc_bind` could end threads. */
-  IE_KEEP_ORIGINAL = 32
+  IE_KEEP_ORIGINAL = 32,
+  IE_MAY_REVIEW = 64 /* The team can meet after the loop, instead of before. */
 };
 /* GCC deals out static chunks in the counter's type, which may be `int`. */
 IE_INLINE int ie_chunksOverflow(long __trips, long __chunk, int __threads) {
@@ -147,7 +152,16 @@ IE_INLINE ie_pattern ie_patternOf(long __trips, ie_u64 __key) {
   return __pattern;
 }
 
-#define IE_TRIPS(first, bound) ((long)((ie_u64)(bound) - (ie_u64)(first)))
+/* The iterations from `first` up to `bound`, with a counter of type `T`. */
+#define IE_COUNT(T, first, bound, includesBound)                               \
+  ie_count((ie_u64)(T)(first), (ie_u64)(T)(bound), (T) - 1 < (T)1,             \
+           includesBound)
+IE_INLINE long ie_count(ie_u64 __first, ie_u64 __bound, int __isSigned,
+                        int __includesBound) {
+  return (__isSigned ? (long)__first <= (long)__bound : __first <= __bound)
+             ? (long)(__bound - __first + (ie_u64)__includesBound)
+             : 0;
+}
 
 IE_INLINE void ie_copyView(ie_view *__view, const ie_view *__master,
                            ie_address __base) {
@@ -157,6 +171,12 @@ IE_INLINE void ie_copyView(ie_view *__view, const ie_view *__master,
 }
 IE_INLINE void ie_renewView(ie_view *__view) {
   ie_copyView(__view, __view->ie_master, __view->ie_base);
+}
+
+/* Field by field, as compilers keep in memory what `memset` has touched. */
+IE_INLINE void ie_clearView(ie_view *__view, ie_address __base) {
+  const ie_view __none = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+  ie_copyView(__view, &__none, __base);
 }
 
 /* How far `at` lies into the window. */
@@ -346,21 +366,5 @@ static __inline__ __attribute__((__unused__)) void ie_end(ie_run *__run) {
   if (__run->ie_duties)
     ie_record(__run);
 }
-
-/* The frame, as the rewriter spells it. IE_LOOP declares the site and the run.
- * The linker may merge sites of one name, so `id` stands for the whole text. A
- * site is not constant, so that no compiler merges two instances' sites. */
-#define IE_LOOP(run, id, funcID, function, line, traits, targets, sources)     \
-  static struct ie_site ie_site_##id = {funcID, id,     __FILE__, function,    \
-                                        line,   traits, targets,  sources};    \
-  const struct ie_site *const run##_site = &ie_site_##id;                      \
-  struct ie_run run
-#define IE_BEGIN(run, valid, trips, key, threads)                              \
-  ie_begin(&run, run##_site, valid, ie_patternOf(trips, key), threads)
-#define IE_BEGIN_TEAM(run, valid, trips, key)                                  \
-  ie_beginTeam(&run, run##_site, valid, ie_patternOf(trips, key))
-#define IE_BEGIN_SOLO(run, valid, trips, key)                                  \
-  ie_beginSolo(&run, run##_site, valid, ie_patternOf(trips, key))
-#define IE_LANE(lane, run) struct ie_lane *const lane = ie_openLane(&run)
 
 #endif

@@ -55,12 +55,19 @@ IE_API void ie_declareExtent(ie_lane *, unsigned __target,
  * `lane`. */
 IE_API const ie_target *ie_openTarget(ie_lane *, unsigned __index,
                                       const volatile void *__base);
+IE_INLINE void ie_startTarget(ie_target *__local, ie_lane *__lane,
+                              unsigned __index, const volatile void *__base) {
+  __local->ie_leader = __local->ie_leaderSlot = 0;
+  __local->ie_lowest = __local->ie_highest = 0;
+  ie_clearView(&__local->ie_head, (ie_address)__base);
+  if (__lane)
+    ie_copyView(&__local->ie_head,
+                &ie_openTarget(__lane, __index, __base)->ie_head,
+                (ie_address)__base);
+}
 #define IE_TARGET(name, lane, index, base)                                     \
   struct ie_target name[1];                                                    \
-  name->ie_leader = name->ie_leaderSlot = 0;                                   \
-  name->ie_lowest = name->ie_highest = 0;                                      \
-  ie_copyView(&name->ie_head, &ie_openTarget(lane, index, base)->ie_head,      \
-              (ie_address)(base))
+  ie_startTarget(name, lane, index, base)
 
 /* For the copy of a function that the loop calls. */
 #define IE_TARGET_PARAMETER __attribute__((__unused__)) struct ie_target *const

@@ -6,11 +6,11 @@ void plain(double *y, const int *idx, int n) {
   }
 }
 
-void hidesRuntime(double *y, const int *idx, int n, int ie_end) {
+void hidesRuntime(double *y, const int *idx, int n, int ie_endFrame) {
 #pragma omp parallel for
   for (int i = 0; i < n; ++i) {
 #pragma omp atomic
-    y[idx[i]] += ie_end;
+    y[idx[i]] += ie_endFrame;
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include "accesses/scatter/Scatter.h"
 #include "analysis/Library.h"
+#include "frontend/Walk.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
@@ -30,7 +32,11 @@ size_t takeLock(ScatterReader &reader, ArrayRef<const Stmt *> statements,
     unlock = lockArgument(*stmt, Behaviour::UnsetsLock);
     return unlock && isSameExpression(*lock, *unlock, reader.unit.ast);
   });
-  if (held.size() + 1 == statements.size())
+  // A jump or a caught exception would leave the lock set.
+  if (held.size() + 1 == statements.size() ||
+      llvm::any_of(held, [](const Stmt *stmt) { return jumpsOut(*stmt); }) ||
+      holds<CXXTryStmt>(reader.body.loop.body()) ||
+      holds<CXXTryStmt>(reader.body.codeOf(frame)))
     return 0;
   reader.body.scan(*lock, frame);
   reader.scanLocked(*statements[0], held, frame);
