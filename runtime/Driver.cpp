@@ -52,7 +52,7 @@ Budget Driver::budget() const {
   if (site->targets && budget.stake + budget.borrowedShare * original >= 0)
     budget.borrowedShare += Ledger::overdraft;
   budget.stake += budget.borrowedShare * original - request.meetingSeconds;
-  return budget;
+  return erratic::isOn ? Budget{erratic::stake(original)} : budget;
 }
 
 /// Gives the gate back, and fails, if company could tell an executor from the
@@ -247,7 +247,7 @@ void Driver::planSkips(double seconds) {
     return (site->targets ? each.scatter : each.gather).choice() !=
            Strategy::Original;
   };
-  if (settings().choice != Settings::Choice::Auto ||
+  if (settings().choice != Settings::Choice::Auto || erratic::isOn ||
       (!isKeptByCompany() &&
        !plans.all([&](const Plan &each) { return !hasExecutor(each); })))
     return;

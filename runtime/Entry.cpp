@@ -340,7 +340,8 @@ void ie_review(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
     next = Meeting::Way::Never;
   if (settings().statistics)
     site.counters.addExecution(summary, run->ie_duties & IsValid, seconds);
-  meeting.leave(unsigned(team.ie_threads), pattern.ie_trips, next);
+  meeting.leave(unsigned(team.ie_threads), pattern.ie_trips,
+                erratic::isOn ? Meeting::Way::Before : next);
   run->ie_duties = (run->ie_duties & ~Drives) | Leads;
   run->ie_started = ended;
 }

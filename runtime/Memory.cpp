@@ -166,6 +166,8 @@ void Buffer::release() {
 size_t peakBufferBytes() { return process.peak; }
 
 size_t coreCacheBytes() {
+  if (erratic::isOn)
+    return erratic::cacheBytes;
   // Asking may trap into a hypervisor, so ask once.
   static std::atomic<size_t> known;
   if (!known)

@@ -26,7 +26,8 @@ double Driver::recordScatter(Outcome outcome) {
   outcome.isStale &= !outcome.isCutShort;
   if (const Scatterer &first = crew->team.members[0]; outcome.isCutShort)
     for (const Target &target : first.targets)
-      outcome.neededStake += 2 * first.secondsToCopy(target.spreadBytes);
+      outcome.neededStake +=
+          target.isSpread ? 2 * secondsToTouch(target.bytesToCopyHull()) : 0;
   if (execution.scatter.step == Step::Inspect && pace.hasExecutedToEnd())
     planTeam(execution, plan->targets, site->targets, crew->lanes[0].threads,
              settings().choice != Settings::Choice::Auto ||

@@ -1,6 +1,7 @@
 // Policy: from the first execution to a plan, and back to rest.
 
 #include "Policy.h"
+#include "Erratic.h"
 
 namespace ie {
 namespace {
@@ -41,7 +42,7 @@ Policy::Policy(Rules rules, const Policy *elder) : rules(rules) {
   phase = firstStep();
   if (rules.isEager) {
     why = Motive::Forced;
-  } else if (rules.isLongShot) {
+  } else if (rules.isLongShot && !erratic::isOn) {
     rest = longShotExecutions;
   } else if (elder && elder->rest && rules.mayRunOriginal) {
     backOff(elder->why, elder->rest);
@@ -62,7 +63,8 @@ Decision Policy::next(const Budget &budget) const {
     return {};
   const bool isFree = rules.isEager || !rules.mayRunOriginal;
   if (!isFree && !affords(budget))
-    return {};
+    return running != best && isWinning ? Decision{Step::Execute, best}
+                                        : Decision();
   const bool wantsSlice =
       !original().size() ||
       (originalSeconds() > briefestToSlice && !lacksSlices &&
@@ -167,6 +169,11 @@ double Policy::record(Decision decision, const Outcome &outcome,
   }
 
   ++executions;
+  // The rival's trial could not be staked after all.
+  if (decision.step == Step::Execute && decision.strategy == best) {
+    running = best;
+    phase = Step::Execute;
+  }
   if (outcome.originalSeconds > 0)
     timeOriginal(outcome.originalSeconds, false);
   double saved = outcome.saved.value_or(0);
@@ -211,6 +218,7 @@ double Policy::record(Decision decision, const Outcome &outcome,
 void Policy::afterProbe(const Outcome &outcome) {
   if (outcome.hasChanged)
     return;
+  running = best;
   shortlist = outcome.shortlist;
   if (shortlist.empty())
     return backOff(Motive::NothingToGain);
@@ -287,10 +295,13 @@ void Policy::afterInspection(const Outcome &outcome, const Budget &budget) {
     return rules.isEager ? void() : backOff(Motive::NothingToGain);
   const Strategy first = firstAffordable(budget);
   // An inspector that wins earns the first executor its memory, if that has
-  // time to repay it.
+  // time to repay it. After one execution, nothing says so.
+  constexpr double dearShare = 0.05;
   if (isWinning && !rules.isEager && !rules.probesFirst &&
       (budget.stake < priceOfTrial(first) ||
-       budget.executionsLeft <= fewestAfterTrial))
+       budget.executionsLeft <= fewestAfterTrial ||
+       (executions == 1 &&
+        setupSecondsOf(first) > dearShare * originalSeconds())))
     return;
   phase = Step::Execute;
   if (isForTrial && shortlist.contains(running) && shortlist.contains(best))
@@ -308,6 +319,7 @@ void Policy::afterInspection(const Outcome &outcome, const Budget &budget) {
 }
 
 void Policy::afterStale() {
+  running = best;
   staleInARow += staleInARow < 3;
   if (rules.isEager || !rules.mayRunOriginal)
     phase = Step::Inspect;
@@ -340,6 +352,10 @@ void Policy::backOff(Motive motive, uint64_t leastRest) {
                                         << 2 * strikes;
     rest = std::max(uint64_t(std::clamp(repaid, double(least), longest)),
                     leastRest);
+    if (erratic::isOn) {
+      rest = 1;
+      leastStake = 0;
+    }
     secondsAtRest = seconds;
     strikes += strikes < 7;
   }

@@ -1,5 +1,6 @@
 #include "Settings.h"
 #include "Environment.h"
+#include "Erratic.h"
 #include <atomic>
 #include <cctype>
 #include <cerrno>
@@ -34,9 +35,9 @@ std::optional<size_t> readMemoryLimit() {
 }
 
 void read() {
-  constexpr size_t firstStrategyName = 2;
-  const char *strategyNames[firstStrategyName + strategyCount] = {"auto",
-                                                                  "executor"};
+  constexpr size_t firstStrategyName = 3;
+  const char *strategyNames[firstStrategyName + strategyCount] = {
+      "auto", "executor", "erratic"};
   for (size_t i = 0; i < strategyCount; ++i)
     if (const Row &row = rowOf(Strategy(i)); row.applies)
       strategyNames[firstStrategyName + i] = row.name;
@@ -45,7 +46,9 @@ void read() {
     current.choice = Settings::Choice::Forced;
     current.forced = Strategy(strategy - firstStrategyName);
   } else {
-    current.choice = Settings::Choice(strategy);
+    erratic::isOn = strategy == 2;
+    current.choice =
+        strategy == 1 ? Settings::Choice::AnyExecutor : Settings::Choice::Auto;
   }
   current.deterministic = choose("IE_DETERMINISTIC", {"0", "1"}) == 1;
   current.memoryLimit = readMemoryLimit();

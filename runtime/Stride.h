@@ -16,16 +16,23 @@ public:
   long start(double time, double room, double secondsPerIteration) {
     constexpr double worstSlowdown = 512;
     began = time;
+    asWritten = secondsPerIteration;
     return resize(secondsPerIteration > 0
                       ? room / (worstSlowdown * secondsPerIteration)
                       : 1);
   }
-  /// Doubles, until a slice would take a quarter of `room`.
+  /// Doubles, until a slice would take a quarter of `room`, or all of it if the
+  /// executor suddenly became that much slower than the original.
   long next(double time, double room) {
-    constexpr double briefest = 5e-6;
+    constexpr double briefest = 5e-6, suddenSlowdown = 32;
     const double wanted = std::max(room / 4, briefest), took = time - began;
     began = time;
-    return resize(double(iterations) * (2 * took < wanted ? 2 : wanted / took));
+    const double size =
+        double(iterations) * (2 * took < wanted ? 2 : wanted / took);
+    return resize(asWritten > 0 ? std::min(size, std::max(room / suddenSlowdown,
+                                                          briefest) /
+                                                     asWritten)
+                                : size);
   }
   long shorten(long most) { return iterations = std::min(iterations, most); }
   long last() const { return iterations; }
@@ -36,7 +43,7 @@ private:
   }
 
   long iterations = 0;
-  double began = 0;
+  double began = 0, asWritten = 0;
 };
 
 } // namespace ie

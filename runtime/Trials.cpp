@@ -69,7 +69,7 @@ void Policy::chooseTrial(const Budget &budget) {
   // Credit is saved for the rival that has waited longest, however dear it is.
   uint64_t longestAgo = executions;
   for (const Strategy rival : rivals)
-    if (timingOf(rival).size())
+    if (rival == Strategy::Original || budget.stake >= priceOfTrial(rival))
       longestAgo = std::min(longestAgo, timingOf(rival).lastRun);
   for (const Strategy rival : rivals) {
     if (rival != best &&
@@ -121,7 +121,8 @@ bool Policy::deservesTrial(Strategy rival, bool isNext,
 
 double Policy::replanningSeconds(Strategy rival) const {
   return isPlanSpent && rival != Strategy::Original
-             ? inspectionSeconds + timingOf(best).setupSeconds
+             ? std::max(inspectionSeconds + timingOf(best).setupSeconds,
+                        2 * originalSeconds())
              : 0;
 }
 

@@ -14,6 +14,20 @@ double Profile::secondsUntil(long iterations) const {
                   marks[mark] + part * (marks[mark + 1] - marks[mark]));
 }
 
+double Profile::discount(long iterations, double usualSeconds) {
+  const auto last = unsigned(__builtin_ctzl(iterations));
+  const double spent = last < count ? marks[last] : seconds;
+  const double usual = last + 1 < count ? marks[last + 1] - marks[last]
+                                        : usualSeconds - (seconds - spent);
+  const double lost = std::clamp(spent - usual, 0.0, spent);
+  for (unsigned mark = 0; mark < count; ++mark)
+    marks[mark] =
+        float(mark < last ? (spent - lost) / double(1L << (last - mark))
+                          : marks[mark] - lost);
+  seconds -= lost;
+  return lost;
+}
+
 void Grower::open(const Execution &newExecution, const Growth &growth,
                   Coverage &newCoverage, const Array<Source> &newSources) {
   *this = {};
@@ -72,7 +86,7 @@ long Grower::probe(double time) {
     done = nextMark;
     coverage->profile.mark(time - began);
   }
-  const double budget = execution->stake / 4;
+  const double budget = execution->stake / 16;
   if (stage == Stage::Ready)
     stage = Stage::Sampling;
   else if (stage == Stage::Sampling &&
@@ -80,7 +94,10 @@ long Grower::probe(double time) {
             allSources([](const Source &source) { return !source.ie_miss; })))
     stage = Stage::Profiling;
   nextMark = std::max(2 * done, 1L);
-  return stage == Stage::Sampling ? nextMark - done : done - nextMark;
+  if (stage != Stage::Sampling)
+    return done - nextMark;
+  sampled = nextMark;
+  return nextMark - done;
 }
 
 long Grower::use(double time) {
@@ -110,7 +127,7 @@ long Grower::use(double time) {
   for (const Source &source : *sources)
     debt -= source.refreshSeconds + source.tally.setupSeconds;
   // The profile has its noise, and a winner runs with no stake.
-  constexpr double noise = 0.25;
+  constexpr double noise = 0.05;
   const double room =
       std::max(execution->stake, leastToRecord * execution->originalSeconds) +
       noise * expectedFor(0, done) - debt;
@@ -137,7 +154,8 @@ long Grower::record(double time) {
   room -= now() - began;
   // Slices shrink with the room, and would never use it up.
   constexpr double spent = 1.0 / 16;
-  if (room > spent * std::max(execution->stake + saved, 0.0))
+  if (room > spent * std::max(execution->stake + saved, 0.0) &&
+      !allSources([](const Source &source) { return !source.ie_miss; }))
     return stride.next(time, room);
   endRecording(false);
   return restAsWritten;
@@ -158,11 +176,13 @@ void Grower::finish() {
   const double time = now();
   if (execution->gather.step == Step::Probe)
     coverage->profile.seconds = time - began;
+  if (stage == Stage::Sampling || stage == Stage::Profiling)
+    saved = -coverage->profile.discount(sampled, execution->originalSeconds);
   else if (stage == Stage::Using)
     endUse(time, true);
   else if (stage == Stage::Recording)
     endRecording(true);
-  else if (stage != Stage::Done)
+  else if (stage == Stage::Anchoring || stage == Stage::Skipping)
     coverage->isWhole = true;
   // The machine's speed drifts, and what ran as written tells how it is now.
   constexpr double tellingRest = 0.2;

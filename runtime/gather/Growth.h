@@ -16,6 +16,9 @@ public:
       marks[count++] = float(seconds);
   }
   double secondsUntil(long iterations) const;
+  /// Takes out, and gives, what the first `iterations` lost by not running as
+  /// written. They are a power of two.
+  double discount(long iterations, double usualSeconds);
 
   double seconds = 0; ///< Of all the thread's iterations.
 
@@ -83,7 +86,7 @@ private:
   Stage stage = Stage::Done;
   bool uses = false;
   Stride stride;
-  long done = 0, nextMark = 0;
+  long done = 0, nextMark = 0, sampled = 1;
   double began = 0, restBegan = 0;
 };
 

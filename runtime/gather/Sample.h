@@ -9,6 +9,9 @@ class Sample {
 public:
   static constexpr unsigned length = 4096;
 
+  explicit Sample(unsigned wanted = length) : wanted(wanted) {}
+  unsigned size() const { return count; }
+
   /// False once the sample is complete.
   bool add(uintptr_t at) {
     if (!count)
@@ -20,7 +23,7 @@ public:
     jumps += !isRecent(line) && !isRecent(line - 1);
     repeats += isRecent(line);
     recent[placeOf(line)] = line;
-    return ++count < length;
+    return ++count < wanted;
   }
 
   /// Equal for equal patterns, wherever the array is. Never 0.
@@ -48,7 +51,7 @@ private:
   bool isRecent(uint32_t line) const { return recent[placeOf(line)] == line; }
 
   uint32_t recent[1U << recentBits] = {};
-  unsigned count = 0, jumps = 0, repeats = 0;
+  unsigned wanted, count = 0, jumps = 0, repeats = 0;
   uintptr_t first = 0;
   uint64_t hash = 0;
   Range hull;

@@ -65,7 +65,7 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy,
 
   isConfirming = plan->hasChanged = false;
   if (decision.step == Step::Probe) {
-    sampled = {};
+    sampled = Sample();
     ie_miss = sample;
   } else if (decision.strategy == Strategy::Original) {
     plan->releaseAllBut(Strategy::Original);
@@ -92,6 +92,7 @@ void Source::open(Decision newDecision, SourcePlan &newPlan, bool mayCopy,
 void Source::finish() {
   if (decision.step == Step::Probe) {
     plan->signature = sampled.signature();
+    plan->sampledLoads = sampled.size();
     plan->isScattered = sampled.isScattered();
     plan->isSkewed = sampled.isSkewed();
     plan->isVast = sampled.isVast();
@@ -104,7 +105,7 @@ void Source::startRecording() {
   // The loop's own view of a stream keeps its watch for as long as its window.
   ie_head.ie_bytes = ie_head.ie_watchBytes = ie_tapedCount = 0;
   ie_miss = plan->isScattered && hasOrigin() ? record : nullptr;
-  sampled = {};
+  sampled = Sample(plan->sampledLoads);
   roomEnd = nullptr;
   isConfirming = ie_miss && plan->signature && !plan->tape.size();
   // Its loads are all in the stream, so the tape starts anew.

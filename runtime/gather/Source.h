@@ -15,6 +15,7 @@ struct SourcePlan {
 
   // From the last sample.
   uint64_t signature = 0; ///< 0 if there has been no probe.
+  unsigned sampledLoads = 0;
   bool hasChanged = false, isSkewed = false, isVast = false;
   bool isScattered = true; ///< Otherwise the load is best left alone.
   bool mayCopy = false;

@@ -33,7 +33,6 @@ public:
   char *allocateCopy();
   /// The new memory that the next one will touch: a huge page, now and then.
   size_t bytesOfNextCopy() const;
-  size_t touchedBytes() const { return touchedCopies * blockBytes; }
   size_t size() const { return count; }
   size_t copies() const { return copyCount; }
 

@@ -1,5 +1,6 @@
 #include "scatter/Pace.h"
 #include "Gate.h"
+#include <sys/resource.h>
 
 namespace ie {
 namespace {
@@ -14,6 +15,15 @@ constexpr double slicesInTiming = 32;
 /// show that the first iterations are the heaviest.
 constexpr long earlyParts = 16;
 constexpr double heavierAtFirst = 1.5;
+
+/// At most one page fault in this time leaves a timing worth having.
+constexpr double faultSeconds = 50e-6;
+
+long pageFaults() {
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt + usage.ru_majflt;
+}
 
 } // namespace
 
@@ -45,7 +55,11 @@ void Pace::timeSlice(Mark reached, unsigned threads) {
   if (reached.done - warm.done <= iterations / partsOfLoop ||
       reached.time - (isWarm ? warm.time : began) < briefestTiming) {
     stage = was;
-  } else if (!isWarm) {
+  } else if (const long faults = pageFaults(),
+             before = std::exchange(faultsWhenWarm, faults);
+             !isWarm || double(faults - before) * faultSeconds >
+                            reached.time - warm.time) {
+    // First touches of the program's arrays would make the original look slow.
     warm = reached;
     stage = Stage::Timing;
   } else {

@@ -32,6 +32,7 @@ public:
   bool hasRetreated() const { return stage == Stage::Retreating; }
   /// False if the executor saw only a part of the loop, or none.
   bool hasExecutedToEnd() const { return stage == Stage::Executing; }
+  long iterationsInAll() const { return iterations; }
   long iterationsDone() const { return done; }
   /// After the execution. `outcome` has the whole of its time.
   void report(Outcome &outcome, double ended) const;
@@ -63,6 +64,7 @@ private:
   bool mustMeet = false;
   double began = 0, stake = 0, secondsPerIteration = 0;
   Mark warm, timed;
+  long faultsWhenWarm = 0;
   Mark early; ///< Of the executor, to tell whether all iterations are alike.
   double debtAtRetreat = 0, retreatBegan = 0;
 

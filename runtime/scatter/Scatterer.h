@@ -124,13 +124,20 @@ public:
   bool affordsCopy(size_t bytes) const {
     return copyAllowance > secondsToTouch(bytes);
   }
-  /// Of the blocks in so many bytes, those that other threads will have
-  /// claimed.
-  double secondsToCopy(size_t bytes) const {
-    return secondsToTouch(bytes - bytes / threads);
+  /// True if the updates to come will meet each line of a copy a few times.
+  bool repaysCopy(size_t bytes, double updatesPerIteration) const {
+    return execution->isPaced &&
+           updatesPerIteration * double(team->pace.iterationsInAll()) >=
+               2.0 * threads * double(bytes) / cacheLine;
   }
-  bool affordsCopies(size_t bytes) const {
-    return runner.spare > secondsToCopy(bytes);
+  /// Gives one copy all that the stake can spare, if that is enough.
+  bool stakeCopy(size_t bytes) {
+    if (!execution->isPaced)
+      return true;
+    if (runner.spare <= secondsToTouch(bytes))
+      return false;
+    copyAllowance = std::exchange(runner.spare, 0) * 1.5;
+    return true;
   }
   /// For a new block. A thread alone can claim it at no cost.
   bool prefersAtomics(bool isLocal, size_t copyBytes) const {

@@ -16,8 +16,7 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   algebra = nullptr;
   seen = copied = {};
   slowUpdates = 0;
-  hasBeenInPlace = affordsSpread = false;
-  spreadBytes = 0;
+  hasBeenInPlace = isSpread = false;
   sampling = {};
   bins.close();
   if (keepsBlocks)
@@ -71,9 +70,7 @@ bool Target::useCopy(Range range) {
     return true;
   const size_t bytes = (range.size() + slack + cacheLine) & -cacheLine;
   const bool isNew = copy.size() < bytes;
-  if (isNew)
-    copy.release();
-  if (isNew || std::exchange(copyAlgebra, algebra) != algebra)
+  if (!copy.size() || copyAlgebra != algebra)
     filledBytes = 0;
   if (filledBytes < bytes) {
     if (!copy.reserve(bytes))
@@ -162,16 +159,31 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   return &target.ie_queue++->ie_value;
 }
 
+size_t Target::bytesToCopyHull() const {
+  return seen.size() - std::min({seen.size(), filledBytes, copy.size()});
+}
+
+/// Goes on in a copy of the hull, once that seems to hold all that is to come.
 void Target::endSamplingIfSaturated() {
-  const uint64_t quietUpdates = std::max<uint64_t>(1 << 15, 64 * blocks.size());
   if (!copied.empty() || scatterer->runsAlone() ||
       (sampling.ended > 0 && !sampling.isInPlace) ||
-      slowUpdates - sampling.atLastBlock < quietUpdates ||
-      (sampling.isInPlace && 2 * window().size() > seen.size()) ||
-      seen.size() >
-          std::min(2 * blocks.size() * blockBytes, 8 * coreCacheBytes()) ||
-      overlapsExtent(seen) || !scatterer->affordsCopy(seen.size()) ||
-      !useCopy(seen) || copied.empty())
+      (sampling.isInPlace && 2 * window().size() > seen.size()))
+    return;
+  const size_t seenBytes = blocks.size() * blockBytes;
+  const bool isQuiet =
+      slowUpdates - sampling.atLastBlock >=
+          std::max<uint64_t>(1 << 15, 64 * blocks.size()) &&
+      seen.size() <= std::min(2 * seenBytes, 8 * coreCacheBytes());
+  // Updates at random find their hull long before they have met each block.
+  constexpr size_t fewestSampled = 4096, sparsestSample = 8;
+  const bool isSampled =
+      isSpread && slowUpdates >= fewestSampled &&
+      seen.size() <= sparsestSample * seenBytes &&
+      4 * blocks.copies() < blocks.size() &&
+      scatterer->repaysCopy(seen.size(), sampling.updatesPerIteration);
+  if (!(isQuiet || isSampled) || overlapsExtent(seen) ||
+      !scatterer->stakeCopy(bytesToCopyHull()) || !useCopy(seen) ||
+      copied.empty())
     return;
   sampling.isInPlace = false;
   endSampling();
@@ -376,14 +388,8 @@ Block *Target::admit(uintptr_t number) {
   constexpr size_t firstBlocks = 64, updatesIfLocal = 16;
   const bool isLocal = blocks.size() <= firstBlocks || sampling.isInPlace ||
                        slowUpdates >= updatesIfLocal * blocks.size();
-  if (!isLocal && !spreadBytes) {
-    spreadBytes = std::max(
-        seen.size() - std::min(seen.size(), blocks.touchedBytes()), blockBytes);
-    affordsSpread = scatterer->affordsCopies(spreadBytes);
-  }
-  if (block &&
-      scatterer->prefersAtomics(isLocal || affordsSpread,
-                                blocks.bytesOfNextCopy()) &&
+  isSpread |= !isLocal;
+  if (block && scatterer->prefersAtomics(isLocal, blocks.bytesOfNextCopy()) &&
       scatterer->mayShare(number))
     return block;
   if (block && scatterer->mayClaim(number)) {

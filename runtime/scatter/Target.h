@@ -76,6 +76,8 @@ public:
   /// Memory for the updates of a row, or null if they must be made singly.
   void *holdRow(Range range, int newKind);
 
+  /// The new memory that a copy of all that it has seen would take.
+  size_t bytesToCopyHull() const;
   void noteIterations(long iterations) {
     if (sampling.ended == 0 && iterations > 0)
       sampling.updatesPerIteration =
@@ -104,9 +106,8 @@ public:
   BlockTable blocks;
   Range seen; ///< The addresses that went to blocks or atomics.
   uint64_t slowUpdates = 0;
-  /// The copies that an inspection would need, if its updates are spread all
-  /// over.
-  size_t spreadBytes = 0;
+  bool isSpread =
+      false; ///< The updates have met many blocks, with few in each.
   bool hasBeenInPlace = false; ///< An inspector's window has.
   /// An inspection that stops meeting new blocks goes on in a window,
   /// uncounted.
@@ -150,7 +151,6 @@ private:
   Buffer copy;
   const Algebra *copyAlgebra = nullptr;
   size_t filledBytes = 0;
-  bool affordsSpread = false;
   Range copied;
   char *copyStorage = nullptr;
 };

@@ -68,9 +68,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       !strategy.empty() &&
       isOneOf(strategy, {"original", "buffer", "owner", "private", "binning",
                          "balance", "prefetch", "replica", "stream"});
-  const int bad = !(forces || isOneOf(strategy, {"auto", "executor"})) +
-                  !isOneOf(deterministic, {"0", "1"}) +
-                  !(limit.empty() || bytesIn(limit));
+  const int bad =
+      !(forces || isOneOf(strategy, {"auto", "executor", "erratic"})) +
+      !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));
   assert(readAgain() == bad);
 
   const ie::Settings &read = ie::settings();

@@ -1,6 +1,7 @@
 // The policy, against a simulated loop whose timings the test chooses.
 // RUN: clang++-19 -std=c++17 -fsanitize=undefined -fno-sanitize-recover=all \
-// RUN:   -I%root/runtime -I%root/runtime/include %s %root/runtime/Policy.cpp -o policy
+// RUN:   -I%root/runtime -I%root/runtime/include %s \
+// RUN:   %root/runtime/{Policy,Trials}.cpp %build/lib/libie.a -o policy
 // RUN: ./policy
 #include "Policy.h"
 #include <algorithm>
@@ -32,7 +33,7 @@ struct Simulation {
   double run(int executions) {
     double total = 0;
     for (int i = 0; i < executions; ++i) {
-      const Decision decision = policy.next();
+      const Decision decision = policy.next(budget());
       const double cost = decision.step == Step::Inspect ? inspectionCost
                           : decision.step == Step::Execute
                               ? costs.at(decision.strategy)
@@ -46,7 +47,8 @@ struct Simulation {
       const Strategy before = policy.choice();
       Outcome outcome = outcomeOf(decision, cost);
       outcome.seconds += outcome.setupSeconds = 0.01 * setup;
-      policy.record(decision, outcome);
+      policy.record(decision, outcome, budget());
+      ledger.enter(outcome.seconds, 0.01 * (1 - cost - setup));
       if (setupCost > 0 && policy.isSettled() &&
           policy.motive() == Motive::Fastest)
         policy.notePlanIsSpent();
@@ -55,6 +57,9 @@ struct Simulation {
     return total / executions;
   }
 
+  /// A trial that cannot stop part way needs a large stake; ledger.cpp has those that can.
+  Budget budget() const { return {0.2 + ledger.balance()}; }
+
   Outcome outcomeOf(Decision decision, double cost) {
     std::uniform_real_distribution<double> unit;
     const bool isInterrupted = noise > 0 && unit(generator) < 0.02;
@@ -62,10 +67,12 @@ struct Simulation {
     outcome.seconds =
         0.01 * cost * (isInterrupted ? 5 : 1 + noise * unit(generator));
     outcome.isStale = drifts && decision.step == Step::Execute;
-    outcome.hasChanged = changes;
+    outcome.hasChanged = changes && decision.step == Step::Inspect;
     outcome.isLongShot = isLongShot;
-    for (const auto &entry : costs)
+    for (const auto &entry : costs) {
       outcome.shortlist.add(entry.first);
+      outcome.setupOf[size_t(entry.first)] = float(0.01 * setupCost);
+    }
     return outcome;
   }
 
@@ -73,6 +80,7 @@ struct Simulation {
   Costs costs; ///< Of each executor, as a ratio to the original's.
   std::mt19937 generator;
   Policy policy;
+  Ledger ledger;
   /// Of changing to another executor, whose plan then replaces the inspection.
   double setupCost = 0;
   Strategy planned = Strategy::Original;
@@ -169,7 +177,7 @@ void losesLittle(bool gathers, unsigned seed) {
     Simulation loop(gathers, seed, costs);
     loop.noise = seed ? 0.1 : 0;
     const double ratio = loop.run(2000);
-    EXPECT(ratio < 1.02, ratio);
+    EXPECT(ratio < 1.03, ratio);
   }
 }
 

@@ -53,7 +53,8 @@ Shortlist gather(double caches, unsigned perJump, unsigned perHot, bool mayCopy,
   plans[0].isSkewed = sample.isSkewed();
   plans[0].isVast = sample.isVast();
   plans[0].mayCopy = mayCopy;
-  const Outcome outcome = planGathers(plans, 1, isCyclic);
+  Outcome outcome;
+  planGathers(plans, 1, isCyclic, outcome);
   if (isLongShot)
     *isLongShot = outcome.isLongShot;
   return outcome.shortlist;

@@ -22,8 +22,8 @@ struct Loop {
   const int *index;
   int trips, threads;
   Shape shape = Shape::Combined;
-  /// Runs before each iteration.
-  void (*visit)(int) = [](int) {};
+  /// Runs before each iteration, and hears whether that is the executor's.
+  void (*visit)(int, bool) = [](int, bool) {};
 
   void addSerially(long *y) const {
     for (int i = 0; i < trips; ++i)
@@ -32,7 +32,7 @@ struct Loop {
 
   void scatter(long *y) const {
     constexpr unsigned traits =
-        IE_OWN_OUTER_LOOP | IE_ORDERABLE | IE_REPLAYABLE;
+        IE_OWN_OUTER_LOOP | IE_ORDERABLE | IE_REPLAYABLE | IE_SLICED;
     static constexpr ie_site sites[] = {
         {1, 1, "loops", "combined", 1, traits, 1, 0},
         {2, 2, "loops", "team", 2, traits, 1, 0},
@@ -48,15 +48,17 @@ struct Loop {
 #pragma omp parallel num_threads(threads)
     {
       ie_run run;
-      (shape == Shape::Team ? ie_beginTeam : ie_beginSolo)(&run, site, 1,
-                                                           pattern());
+      ie_rest rest = {};
+      (shape == Shape::Team ? ie_beginTeam : ie_beginSolo)(
+          &run, site, 1 | IE_MAY_REVIEW, pattern());
       scatterShare(run, y);
-      ie_end(&run);
+      ie_finish(&run, site, &rest, 1, pattern());
     }
   }
 
   void gather(long *y, const long *x) const {
-    constexpr unsigned traits = IE_OWN_OUTER_LOOP | IE_REMAPPABLE | IE_COPIES;
+    constexpr unsigned traits =
+        IE_OWN_OUTER_LOOP | IE_REMAPPABLE | IE_COPIES | IE_SLICED;
     static constexpr ie_site site = {4, 4, "loops", "gather", 4, traits, 0, 1};
     ie_run run;
     if (ie_begin(&run, &site, 1, pattern(), threads)) {
@@ -64,15 +66,24 @@ struct Loop {
       {
         ie_lane *const lane = ie_openLane(&run);
         IE_SOURCE(source, lane, 0, 1);
+        IE_PACE(pace, lane);
 #pragma omp for schedule(static, ie_chunk(lane, 0)) nowait
-        for (int i = 0; i < trips; ++i)
-          IE_WATCHED(source, y[i]) = IE_LOAD(source, x[index[i]]);
+        for (int i = 0; i < trips; ++i) {
+          const bool executes = ie_step(&pace);
+          visit(i, executes);
+          if (executes)
+            IE_WATCHED(source, y[i]) = IE_LOAD(source, x[index[i]]);
+          else
+            y[i] = x[index[i]];
+        }
         ie_closeLane(lane);
       }
     } else {
 #pragma omp parallel for num_threads(threads)
-      for (int i = 0; i < trips; ++i)
+      for (int i = 0; i < trips; ++i) {
+        visit(i, false);
         y[i] = x[index[i]];
+      }
     }
     ie_end(&run);
   }
@@ -97,10 +108,12 @@ private:
   void scatterShare(const ie_run &run, long *y) const {
     ie_lane *const lane = ie_openLane(&run);
     IE_TARGET(target, lane, 0, y);
+    IE_PACE(pace, lane);
 #pragma omp for nowait
     for (int i = 0; i < trips; ++i) {
-      visit(i);
-      if (lane) {
+      const bool executes = lane && ie_step(&pace);
+      visit(i, executes);
+      if (executes) {
         IE_UPDATE(target, ADD, (y[index[i]]), (i + 1));
       } else {
 #pragma omp atomic

@@ -134,6 +134,44 @@ void overruns() {
   loop.checkGather(x.data());
 }
 
+/// Tells the executions that ran both bodies.
+struct Mixing {
+  static inline std::atomic<unsigned> bodies;
+  static void visit(int, bool executes) {
+    bodies.fetch_or(1 << executes, std::memory_order_relaxed);
+  }
+  static bool wasMixed() { return bodies.exchange(0) == 3; }
+};
+
+/// With IE_STRATEGY=erratic, trials stop part way and plans grow. Each loop has a
+/// trip count of its own, and so starts afresh.
+void slices() {
+  int mixedScatters = 0, mixedGathers = 0;
+  for (int round = 0; round < 12; ++round) {
+    std::vector<long> y(round % 2 ? 300000 : 4000);
+    std::vector<int> index =
+        indices(6000 << round / 3, int(y.size()), below(Spreads));
+    const Loop loop = {index.data(), int(index.size()), 1 + below(4),
+                       shapes[round % 3], Mixing::visit};
+    for (int step = 0; step < 12; ++step) {
+      loop.checkScatter(y);
+      mixedScatters += Mixing::wasMixed();
+    }
+  }
+  std::vector<long> x(600000);
+  std::vector<int> index = indices(20000, int(x.size()));
+  const Loop loop = {index.data(), int(index.size()), 2, Shape::Combined,
+                     Mixing::visit};
+  for (int step = 0; step < 200; ++step) {
+    for (const int element : index)
+      x[element] = long(generator());
+    index[below(loop.trips)] = below(int(x.size()));
+    loop.checkGather(x.data());
+    mixedGathers += Mixing::wasMixed();
+  }
+  std::printf("%d %d\n", mixedScatters, mixedGathers);
+}
+
 /// Several initial threads run the same loops, into one target.
 void concurrent() {
   constexpr int size = 2000, steps = 6;
@@ -158,7 +196,7 @@ void concurrent() {
   REQUIRE(y == expected);
 }
 
-void repeat(int threads = 2, void (*visit)(int) = [](int) {}) {
+void repeat(int threads = 2, void (*visit)(int, bool) = [](int, bool) {}) {
   std::vector<long> y(500);
   const std::vector<int> index = indices(2000, 500);
   for (const Shape shape : shapes)
@@ -184,7 +222,7 @@ void forks() {
   inChild(0, [] { repeat(); });
   static std::atomic<bool> isInside, hasForked;
   std::thread other([] {
-    repeat(1, [](int) {
+    repeat(1, [](int, bool) {
       for (isInside = true; !hasForked;)
         usleep(100);
     });
@@ -201,7 +239,7 @@ void exits() {
   inChild(7, [] {
     repeat(1);
     std::atexit([] { repeat(1); });
-    repeat(1, [](int i) {
+    repeat(1, [](int i, bool) {
       static int executions;
       if (i == 1000 && ++executions == 3)
         std::exit(7);
@@ -239,6 +277,7 @@ int main(int count, char **names) {
       {"moves", moves},
       {"gathers", gathers},
       {"overruns", overruns},
+      {"slices", slices},
       {"concurrent", concurrent},
       {"forks", forks},
       {"exits", exits},

@@ -23,16 +23,11 @@ static bool fails() {
 
 extern "C" {
 decltype(aligned_alloc) __real_aligned_alloc;
-decltype(strdup) __real_strdup;
 decltype(mmap) __real_mmap;
 decltype(sysconf) __real_sysconf;
 
 void *__wrap_aligned_alloc(size_t alignment, size_t bytes) {
   return fails() ? nullptr : __real_aligned_alloc(alignment, bytes);
-}
-
-char *__wrap_strdup(const char *text) {
-  return fails() ? nullptr : __real_strdup(text);
 }
 
 void *__wrap_mmap(void *at, size_t bytes, int access, int flags, int file,

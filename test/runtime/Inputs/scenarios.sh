@@ -10,7 +10,7 @@ gather_strategies=(balance prefetch replica stream)
 build_scenarios() {
   clang++-19 -std=c++17 -O1 -gline-tables-only -fopenmp -I"$runtime" \
     -I"$runtime/include" "$here"/{Scenarios,System}.cpp "$@" -o scenarios \
-    -Wl,--wrap={aligned_alloc,strdup,mmap,mremap,sysconf}
+    -Wl,--wrap={aligned_alloc,mmap,mremap,sysconf}
 }
 
 build_sanitized() {
@@ -46,9 +46,16 @@ every_strategy() {
   in_each_mode ./scenarios scatters gathers
 }
 
+# Both kinds of loop must have been cut into slices, or this would prove nothing.
+in_slices() {
+  local counts
+  counts=$(try IE_STRATEGY=erratic "$@" ./scenarios slices) && [[ $counts =~ ^[1-9][0-9]*\ [1-9] ]] ||
+    { echo "$counts" && false; }
+}
+
 in_each_mode() {
   local mode
-  for mode in IE_STRATEGY={auto,original,executor} IE_DETERMINISTIC=1; do
+  for mode in IE_STRATEGY={auto,original,executor,erratic} IE_DETERMINISTIC=1; do
     try "$mode" "$@" || return
   done
 }

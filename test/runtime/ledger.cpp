@@ -1,0 +1,121 @@
+// The bound on what ie may lose, as a property. The whole runtime runs on a clock
+// that only the loop's body moves, and an adversary sets the executor's speed.
+// RUN: clang++-19 -std=c++17 -O1 -fopenmp -I%root/runtime/include -I%S/Inputs %s \
+// RUN:   %build/lib/libie.a -Wl,--wrap=clock_gettime,--wrap=sysconf -o ledger
+// RUN: ./ledger
+#include "Loops.h"
+#include <cmath>
+#include <random>
+#include <sys/wait.h>
+
+namespace {
+
+constexpr double share = 0.05, constantSeconds = 500e-6, worstSlowdown = 32;
+
+std::mt19937 generator;
+double between(double low, double high) {
+  return low *
+         std::pow(high / low, std::uniform_real_distribution<>()(generator));
+}
+
+double elapsed, timeAsWritten, secondsPerIteration;
+/// The executor's time over the original's, and the iterations until it changes.
+double slowdown, iterationsLeft;
+void (*adversary)();
+
+void visit(int, bool executes) {
+  if (executes && --iterationsLeft < 0)
+    adversary();
+  elapsed += secondsPerIteration * (executes ? slowdown : 1);
+  timeAsWritten += secondsPerIteration;
+}
+
+void keep(double newSlowdown, double iterations) {
+  slowdown = newSlowdown;
+  iterationsLeft = iterations;
+}
+
+void (*const adversaries[])() = {
+    [] { keep(between(1, worstSlowdown), 1e18); },
+    [] { keep(between(0.9, 1.2), 1e18); },
+    [] { keep(between(0.1, worstSlowdown), between(10, 1e5)); },
+    // It wins just long enough to be trusted.
+    [] {
+      keep(slowdown < 1 ? worstSlowdown : between(0.2, 0.9), between(1e3, 1e5));
+    },
+    // It stays just short of being stopped.
+    [] {
+      keep(slowdown < 1 ? between(1.01, 1.1) : 0.9, slowdown < 1 ? 1e5 : 1e4);
+    }};
+
+/// Gives the time taken, over the original's. With `promise`, an outer loop claims
+/// that it may run so often.
+double run(bool gathers, int patterns, int executions, long promise) {
+  constexpr int trips = 8000, size = 600000;
+  std::vector<std::vector<int>> indices(patterns, std::vector<int>(trips));
+  for (std::vector<int> &index : indices)
+    for (int &element : index)
+      element = int(generator() % (gathers ? size : 2000));
+  std::vector<long> array(size, 1), out(trips);
+  IE_HAS_COUNT(count, gathers ? 4 : 1, promise, 0);
+  for (int execution = 0; execution < executions; ++execution) {
+    const Loop loop = {indices[execution % patterns].data(), trips, 1,
+                       Shape::Combined, visit};
+    gathers ? loop.gather(out.data(), array.data())
+            : loop.scatter(array.data());
+    if (elapsed - timeAsWritten > share * elapsed + constantSeconds) {
+      std::printf("%g behind after %g s, in execution %d\n",
+                  elapsed - timeAsWritten, elapsed, execution);
+      return HUGE_VAL;
+    }
+  }
+  return elapsed / timeAsWritten;
+}
+
+/// In a process of its own, which has a new ledger.
+template <class Holds> bool holds(unsigned seed, Holds property) {
+  if (fork() == 0) {
+    generator.seed(seed);
+    const bool isKept = property();
+    if (!isKept)
+      std::printf("seed %u fails\n", seed);
+    std::exit(!isKept);
+  }
+  int status = 0;
+  return wait(&status) > 0 && status == 0;
+}
+
+} // namespace
+
+extern "C" int __wrap_clock_gettime(clockid_t, timespec *reading) {
+  elapsed += 30e-9;
+  *reading = {time_t(elapsed), long(std::fmod(elapsed, 1) * 1e9)};
+  return 0;
+}
+
+/// A small cache, which the gather's source exceeds on every machine.
+extern "C" long __real_sysconf(int);
+extern "C" long __wrap_sysconf(int name) {
+  return name == _SC_LEVEL2_CACHE_SIZE ? 0 : __real_sysconf(name);
+}
+
+int main() {
+  int failures = 0;
+  for (unsigned seed = 0; seed < 400; ++seed)
+    failures += !holds(seed, [&] {
+      adversary = adversaries[seed / 2 % std::size(adversaries)];
+      secondsPerIteration = between(2e-9, 2e-4);
+      return run(seed % 2, int(between(1, 40)), 200, seed % 3 ? 0 : 1000000) <
+             HUGE_VAL;
+    });
+
+  // A runtime that never tried would keep the bound too.
+  adversary = [] { keep(0.4, 1e18); };
+  secondsPerIteration = 1e-5;
+  failures += !holds(1000, [] { return run(false, 1, 1, 0) < 0.5; });
+  failures += !holds(1001, [] { return run(true, 1, 30, 0) < 0.6; });
+  // A gather that is promised few executions does not start a plan.
+  failures +=
+      !holds(1002, [] { return std::abs(run(true, 1, 7, 7) - 1) < 1e-3; });
+  return failures != 0;
+}
