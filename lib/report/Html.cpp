@@ -20,6 +20,8 @@ std::string escaped(StringRef text) {
 }
 
 std::string duration(double seconds) {
+  if (std::isnan(seconds))
+    return "an unknown time";
   return std::abs(seconds) < 1 ? formatv("{0:f1} ms", seconds * 1000).str()
                                : formatv("{0:f2} s", seconds).str();
 }
@@ -49,7 +51,8 @@ struct Entry {
     total.executor += site.executor;
     total.misses += site.misses;
     total.seconds += site.seconds;
-    total.savedSeconds += site.savedSeconds;
+    total.savedSeconds =
+        (strategies.empty() ? 0 : total.savedSeconds) + site.savedSeconds;
     total.peakBytes = std::max(total.peakBytes, site.peakBytes);
     strategies.insert(site.strategy);
     if (!site.reason.empty())
@@ -235,7 +238,8 @@ void writeHtml(raw_ostream &out, ArrayRef<LoopReport> loops,
                    verdict.second);
   double saved = 0;
   for (const Entry &entry : entries)
-    saved += entry.total.savedSeconds;
+    saved +=
+        std::isnan(entry.total.savedSeconds) ? 0 : entry.total.savedSeconds;
   if (timed)
     out << "<div><b>" << duration(saved) << "</b>saved, in all processes</div>";
   out << "</div>\n";

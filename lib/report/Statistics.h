@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/Support/Error.h"
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,7 +15,8 @@ struct SiteStatistics {
   uint64_t line = 0;
   std::string strategy, reason;
   uint64_t original = 0, inspector = 0, executor = 0, misses = 0, peakBytes = 0;
-  double seconds = 0, savedSeconds = 0;
+  double seconds = 0;
+  double savedSeconds = NAN; ///< Where it is unknown.
 };
 
 llvm::Expected<std::vector<SiteStatistics>>

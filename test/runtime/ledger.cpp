@@ -3,6 +3,14 @@
 // RUN: clang++-19 -std=c++17 -O1 -fopenmp -I%root/runtime/include -I%S/Inputs %s \
 // RUN:   %build/lib/libie.a -Wl,--wrap=clock_gettime,--wrap=sysconf -o ledger
 // RUN: ./ledger
+
+// The statistics say what was won or lost, and nothing where that is not known.
+// RUN: source %S/Inputs/scenarios.sh
+// RUN: for slowdown in 0.3 3; do \
+// RUN:   saved=$(IE_STATS=stats.json ./ledger $slowdown) || exit; \
+// RUN:   test $(statistic "abs(sites[0]['savedSeconds'] / $saved - 1) < 0.1") = True || exit; \
+// RUN: done
+// RUN: IE_STRATEGY=executor IE_STATS=stats.json ./ledger 0.3 && not grep savedSeconds stats.json
 #include "Loops.h"
 #include <cmath>
 #include <random>
@@ -99,7 +107,15 @@ extern "C" long __wrap_sysconf(int name) {
   return name == _SC_LEVEL2_CACHE_SIZE ? 0 : __real_sysconf(name);
 }
 
-int main() {
+int main(int count, char **words) {
+  if (count > 1) {
+    keep(std::atof(words[1]), 1e18);
+    secondsPerIteration = 1e-5;
+    run(false, 1, 50, 0);
+    std::printf("%f\n", timeAsWritten - elapsed);
+    return 0;
+  }
+
   int failures = 0;
   for (unsigned seed = 0; seed < 400; ++seed)
     failures += !holds(seed, [&] {

@@ -25,6 +25,9 @@ struct Loop {
   /// Runs before each iteration, and hears whether that is the executor's.
   void (*visit)(int, bool) = [](int, bool) {};
 
+  /// Loops with different numbers have different sites.
+  ie_u64 number = 0;
+
   void addSerially(long *y) const {
     for (int i = 0; i < trips; ++i)
       y[index[i]] += i + 1;
@@ -37,7 +40,9 @@ struct Loop {
         {1, 1, "loops", "combined", 1, traits, 1, 0},
         {2, 2, "loops", "team", 2, traits, 1, 0},
         {3, 3, "loops", "solo", 3, traits | IE_NOWAIT, 1, 0}};
-    const ie_site *site = &sites[int(shape)];
+    ie_site numbered = sites[int(shape)];
+    numbered.ie_id += 8 * number;
+    const ie_site *site = &numbered;
     if (shape == Shape::Combined) {
       ie_run run;
       ie_begin(&run, site, 1, pattern(), threads);

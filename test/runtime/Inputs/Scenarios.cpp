@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 #include <string>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
 
@@ -258,6 +259,49 @@ void churn(int steps) {
   }
 }
 
+/// Prints the megabytes that 2,000 small loops add to the process.
+void many(int threads) {
+  const auto peakKilobytes = [] {
+    rusage usage = {};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+  };
+  std::vector<long> y(500);
+  const std::vector<int> index = indices(2000, 500);
+  Loop loop = {index.data(), 2000, threads};
+  loop.checkScatter(y);
+  const long before = peakKilobytes();
+  while (++loop.number <= 2000) {
+    loop.shape = shapes[loop.number % 3];
+    for (int step = 0; step < 5; ++step)
+      loop.checkScatter(y);
+  }
+  std::printf("%ld\n", (peakKilobytes() - before) / 1024);
+}
+
+/// A loop that would like a copy of its 32 MiB.
+void large() {
+  std::vector<long> y(4 << 20);
+  const std::vector<int> index = indices(1 << 20, int(y.size()));
+  for (int step = 0; step < 3; ++step)
+    Loop{index.data(), int(index.size()), 2}.checkScatter(y);
+}
+
+/// After that loop, the program takes all but 24 MiB of what was left before it.
+void allocatesAfter() {
+  Loop{nullptr, 0, 2}.scatter(nullptr);
+  size_t left = 0;
+  for (size_t more = size_t(1) << 32; more >= 1 << 20; more /= 2)
+    if (void *volatile memory = std::malloc(left + more)) {
+      std::free(memory);
+      left += more;
+    }
+  large();
+  void *volatile memory = std::malloc(left - (24 << 20));
+  REQUIRE(memory);
+  std::free(memory);
+}
+
 struct AroundMain {
   AroundMain() { run(); }
   ~AroundMain() { run(); }
@@ -271,13 +315,17 @@ struct AroundMain {
 } // namespace
 
 int main(int count, char **names) {
-  alarm(30);
+  alarm(120);
   const std::map<std::string, void (*)()> scenarios = {
       {"scatters", scatters},
       {"moves", moves},
       {"gathers", gathers},
       {"overruns", overruns},
       {"slices", slices},
+      {"many", [] { many(2); }},
+      {"many-threads", [] { many(64); }},
+      {"large", large},
+      {"allocates-after", allocatesAfter},
       {"concurrent", concurrent},
       {"forks", forks},
       {"exits", exits},

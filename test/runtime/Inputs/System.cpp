@@ -1,10 +1,13 @@
 // Stands between the runtime and the system, by the linker's --wrap.
 // FAIL_ONE_IN=N fails about one allocation in N, and so all of them for 1.
+// SYSTEM_ROOT=DIR stands for / where the runtime looks for cgroups.
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
+#include <string>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,6 +27,7 @@ static bool fails() {
 extern "C" {
 decltype(aligned_alloc) __real_aligned_alloc;
 decltype(mmap) __real_mmap;
+decltype(openat) __real_openat;
 decltype(sysconf) __real_sysconf;
 
 void *__wrap_aligned_alloc(size_t alignment, size_t bytes) {
@@ -34,6 +38,15 @@ void *__wrap_mmap(void *at, size_t bytes, int access, int flags, int file,
                   off_t offset) {
   return fails() ? MAP_FAILED
                  : __real_mmap(at, bytes, access, flags, file, offset);
+}
+
+int __wrap_openat(int folder, const char *path, int flags) {
+  const char *root = std::getenv("SYSTEM_ROOT");
+  return __real_openat(folder,
+                       root && std::strstr(path, "cgroup")
+                           ? (root + std::string(path)).c_str()
+                           : path,
+                       flags);
 }
 
 /// Always moves, and by calls that the sanitizers know.

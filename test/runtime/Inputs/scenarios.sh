@@ -10,7 +10,7 @@ gather_strategies=(balance prefetch replica stream)
 build_scenarios() {
   clang++-19 -std=c++17 -O1 -gline-tables-only -fopenmp -I"$runtime" \
     -I"$runtime/include" "$here"/{Scenarios,System}.cpp "$@" -o scenarios \
-    -Wl,--wrap={aligned_alloc,mmap,mremap,sysconf}
+    -Wl,--wrap={aligned_alloc,mmap,mremap,openat,sysconf}
 }
 
 build_sanitized() {
