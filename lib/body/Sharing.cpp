@@ -1,6 +1,9 @@
 #include "body/Sharing.h"
+#include "analysis/Address.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
+#include "text/Text.h"
+#include "clang/AST/DeclCXX.h"
 
 using namespace clang;
 
@@ -158,6 +161,18 @@ std::optional<CountingLoop> asCountingLoop(const ForStmt &loop) {
     return std::nullopt;
   return CountingLoop{counter, start.values[0], test->getLHS(), test->getRHS(),
                       test->getOpcode() == BO_LE};
+}
+
+bool CountingLoop::canSpell(const Expr &expr, const Unit &unit) const {
+  // A cast may choose an explicit conversion, and a type may name the counter.
+  const auto tokens = tokensOf(unit, expr.getSourceRange());
+  return tokens && spelled(expr).getType()->isIntegralOrEnumerationType() &&
+         !anyIn(expr,
+                [](const Stmt &stmt) {
+                  return isa_and_nonnull<CXXConversionDecl>(
+                      asCall(stmt).value_or(CallParts()).callee);
+                }) &&
+         !mentions(unit, *tokens, {counter->getName()});
 }
 
 bool onlyAccumulates(const OMPExecutableDirective &directive,

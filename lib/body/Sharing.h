@@ -45,6 +45,9 @@ struct CountingLoop {
   const clang::Expr *first, *name,
       *bound; ///< `name` is the counter's, in the test.
   bool includesBound;
+
+  /// True if `expr`, one of those, means the same in a cast before the loop.
+  bool canSpell(const clang::Expr &expr, const Unit &unit) const;
 };
 std::optional<CountingLoop> asCountingLoop(const clang::ForStmt &loop);
 

@@ -6,7 +6,7 @@
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/Builtins.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -47,7 +47,7 @@ bool canAlwaysInline(const FunctionDecl &function) {
     const std::optional<CallParts> call = asCall(stmt);
     const IdentifierInfo *callee =
         call && call->callee ? call->callee->getIdentifier() : nullptr;
-    return isa<AddrLabelExpr, AsmStmt>(stmt) ||
+    return isa<AddrLabelExpr, AsmStmt>(stmt) || (call && !call->callee) ||
            (callee && llvm::any_of(std::array{"alloca", "jmp", "fork",
                                               "_address", "context"},
                                    [&](StringRef part) {
@@ -65,9 +65,14 @@ bool canAlwaysInline(const FunctionDecl &function) {
 
 std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops) {
   const SourceManager &sources = unit.sources();
+  // GCC keeps apart functions whose options differ, by attributes and pragmas
+  // that Clang drops.
+  const StringRef text = sources.getBufferData(sources.getMainFileID());
+  if (llvm::Regex("GCC[ \t]+(optimize|target)|(optimize|target)_* *\\( *\"")
+          .match(text))
+    return {};
   Functions pending;
   for (const Loop *loop : loops)
-    // A caller with attributes may be for another processor than its callee.
     if (loop->instances.size() == 1 &&
         !loop->written.function->hasAttr<TargetAttr>())
       llvm::append_range(pending, namedIn(loop->instances[0].body()));

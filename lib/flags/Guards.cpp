@@ -24,16 +24,20 @@ std::string spellCount(const Outline::Anchor &anchor, EffectAnalysis &effects) {
   if (!counting || anchor.function->isDependentContext())
     return "";
   const Variables changed(*loop->getBody());
+  // The guard comes before the counter is set, which a call or a pointer could
+  // see.
   const auto textOf = [&](const Expr &expr) {
     const auto tokens = tokensOf(unit, expr.getSourceRange());
     const bool isPlain =
         tokens && !expr.isInstantiationDependent() &&
-        expr.getType()->isIntegerType() && !holds<LambdaExpr, StmtExpr>(expr) &&
+        counting->canSpell(expr, unit) &&
+        (isa<DeclStmt>(loop->getInit()) ||
+         !holds<CallExpr, UnaryOperator, ArraySubscriptExpr>(expr)) &&
+        !holds<LambdaExpr, StmtExpr>(expr) &&
         isPure(expr, {anchor.function, {}}, effects) &&
         !spansDirective(unit, *tokens) && !checkCopyable(unit, expr, *tokens) &&
         !uses(expr, [&](const VarDecl &variable) {
-          return variable.getName() == counting->counter->getName() ||
-                 changed.of(variable).changes();
+          return changed.of(variable).changes();
         });
     return isPlain ? plainText(unit, *tokens) : "";
   };

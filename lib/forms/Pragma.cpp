@@ -245,6 +245,8 @@ private:
         unit.ast.getTypeSize(counting->counter->getType()) < 32 ||
         unit.ast.getTypeSize(counting->counter->getType()) > 64 ||
         !counting->counter->getType()->isBuiltinType() ||
+        !counting->canSpell(*counting->first, unit) ||
+        !counting->canSpell(*counting->bound, unit) ||
         !counting->bound->getType()->isIntegerType())
       return;
     const auto first = pureTokens(counting->first),
@@ -252,12 +254,15 @@ private:
     // Compilers differ where C's comparison would convert the counter instead.
     const QualType type = counting->counter->getType();
     Expr::EvalResult start;
+    const QualType compared = counting->bound->getType();
     const bool isPortable =
-        type->isSignedIntegerType() ==
-            counting->bound->getType()->isSignedIntegerType() ||
-        (type->isSignedIntegerType() &&
-         counting->first->EvaluateAsInt(start, unit.ast) &&
-         start.Val.getInt().isNonNegative());
+        (counting->counter->hasLocalStorage() ||
+         !unit.ast.getLangOpts().CPlusPlus) &&
+        (compared->isSignedIntegerType()
+             ? unit.ast.getTypeSize(compared) == unit.ast.getTypeSize(type)
+             : type->isUnsignedIntegerType() ||
+                   (counting->first->EvaluateAsInt(start, unit.ast) &&
+                    start.Val.getInt().isNonNegative()));
     if (first && bound && !spansDirective(unit, {first->first, bound->last}))
       pragma.bounds = {*first,
                        *bound,

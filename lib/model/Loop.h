@@ -72,7 +72,9 @@ public:
     bool includesBound;
     std::string type; ///< The counter's, to which the loop converts both.
     std::string counter;
-    /// Every compiler counts the trips as that conversion does.
+    /// Every compiler counts the trips as that conversion does, and a local of
+    /// that
+    /// name can stand for the counter.
     bool isPortable;
   };
   std::optional<Bounds> bounds; ///< Of a loop that counts up by one.

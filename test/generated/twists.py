@@ -415,3 +415,8 @@ def callee_takes_an_xvalue(p):
     p.helpers.append("static long take@(long &&from) { const long was = from; from = 1; "
                      "return was; }")
     p.statements.append("s->out[i] += 2;\ns->out[i] += take@(static_cast<long &&>(s->out[i]));")
+
+
+@twist("bounds")
+def bound_names_the_counter(p):
+    p.header = "for (int i = 0; i < (__typeof__(i))s->n; ++i)"
