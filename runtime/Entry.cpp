@@ -33,7 +33,8 @@ bool isAutomatic() {
 /// schedule, the work that early threads could have done.
 double meetingSeconds(const Meeting &meeting, const ie_site &loop) {
   const double skew = std::max(meeting.lastArrival - meeting.firstArrival, 0.0);
-  return 4 * meeting.barrierSeconds + (loop.ie_traits & IE_DYNAMIC ? skew : 0);
+  return 4 * meeting.barrierSeconds() +
+         (loop.ie_traits & IE_DYNAMIC ? skew : 0);
 }
 
 bool isValidPath(const ie_site &loop, bool flagsSayValid, bool repeats,
@@ -207,7 +208,7 @@ ie_rest record(ie_run &run, bool mayDelegate) {
                     screened.trips, screened.threads);
   const double seconds = now() - run.ie_started;
   if (run.ie_duties & IE_DUTY_REVIEW) {
-    site.meeting.barrierSeconds = seconds;
+    site.meeting.noteBarrier(seconds);
     site.driver.charge(seconds);
     site.counters.savedNanoseconds -= int64_t(seconds * 1e9);
     return {};
@@ -226,7 +227,7 @@ ie_rest record(ie_run &run, bool mayDelegate) {
   if (run.ie_duties & Drives) {
     Driver &driver = *static_cast<Driver *>(run.ie_driver);
     summary =
-        driver.end(seconds, hasMetInVain && site.meeting.barrierSeconds > 0);
+        driver.end(seconds, hasMetInVain && site.meeting.barrierSeconds() > 0);
     if (!(run.ie_duties & (IsTeam | IsSolo)) && mayDelegate)
       rest = driver.delegateSkips();
     driver.unlock();
@@ -320,7 +321,7 @@ void ie_review(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
   decide(*run, site, site.driver, *loop, valid, pattern, team);
   Summary summary;
   Meeting::Way next = Meeting::Way::After;
-  const double cost = meeting.barrierSeconds;
+  const double cost = meeting.isBarrierKnown() ? meeting.barrierSeconds() : 0;
   if (run->ie_duties & Drives) {
     summary = site.driver.end(seconds);
     summary.motive =
@@ -330,9 +331,10 @@ void ie_review(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
         site.driver.wantsExecutor(meetingSeconds(meeting, *loop)))
       next = Meeting::Way::Before;
     // A loop that has given up may cost this share.
-    constexpr double negligible = 0.003;
+    constexpr double negligible = 0.005;
     if (cost > negligible * seconds &&
-        (site.driver.isResting() || !willBeValid))
+        ((site.driver.isResting() && summary.motive != Motive::TooDear) ||
+         !willBeValid))
       next = Meeting::Way::Never;
     site.driver.unlock();
   }

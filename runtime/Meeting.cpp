@@ -1,6 +1,5 @@
 #include "Meeting.h"
 #include "Clock.h"
-#include <algorithm>
 
 namespace ie {
 namespace {

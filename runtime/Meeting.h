@@ -3,6 +3,7 @@
 // and a loop too short to repay even that retires.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -22,14 +23,24 @@ public:
   /// Loops with fewer trips have retired.
   uint64_t threshold() const { return state >> thresholdShift; }
 
+  /// What meeting after the loop took. Noise only adds, so the least is
+  /// believed.
+  void noteBarrier(double seconds) {
+    leastBarrier =
+        barriers++ ? std::min<double>(leastBarrier, seconds) : seconds;
+  }
+  double barrierSeconds() const { return leastBarrier; }
+  bool isBarrierKnown() const { return barriers > 2; }
+
   /// These are mixed up if teams overlap, which only blurs a timing.
-  std::atomic<double> firstArrival, lastArrival, met, barrierSeconds;
+  std::atomic<double> firstArrival, lastArrival, met;
   std::atomic<unsigned> originalsInARow;
 
 private:
   static constexpr unsigned thresholdShift = 21;
   static constexpr uint64_t meetsBefore = 1 << (thresholdShift - 1);
-  std::atomic<uint64_t> state;
+  std::atomic<uint64_t> state, barriers;
+  std::atomic<double> leastBarrier;
 };
 
 /// Tells whether a loop whose threads decide alone is long enough to give each

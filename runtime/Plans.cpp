@@ -53,6 +53,13 @@ Plan *Plans::create(Plan *&slot, const Request &request) {
                           elder ? &elder->scatter : nullptr);
   fresh->gather = Policy(rulesFor(request, Family::Gather),
                          elder ? &elder->gather : nullptr);
+  // An adaptive mesh keeps its arrays, and changes its size a little.
+  const long trips = request.pattern.ie_trips;
+  if (elder && request.pattern.ie_key == latestKey &&
+      request.threads == latestThreads && latestTrips > 0 &&
+      latestTrips / 2 <= trips)
+    fresh->scatter.inheritTiming(elder->scatter,
+                                 double(trips) / double(latestTrips));
   fresh->isCyclic = hasTrait(settings().forced, Row::DealsAnew);
   destroy(std::exchange(slot, fresh));
   return fresh;
@@ -84,6 +91,8 @@ Plan *Plans::find(const Request &request) {
       return nullptr;
     found->key = key;
   }
+  latestKey = request.pattern.ie_key;
+  latestThreads = request.threads;
   if ((latestTrips = request.pattern.ie_trips))
     found->iterations = std::max(latestTrips / request.soloTeam, 1L);
   return latest = found;

@@ -57,6 +57,8 @@ private:
   Plan *plans[16] = {};
   Plan *latest = nullptr;
   long latestTrips = 0;
+  uint64_t latestKey = 0;
+  unsigned latestThreads = 0;
   /// Plans in a row that were evicted after a single use.
   unsigned churn = 0;
 };

@@ -53,6 +53,13 @@ Policy::Policy(Rules rules, const Policy *elder) : rules(rules) {
   }
 }
 
+void Policy::inheritTiming(const Policy &elder, double scale) {
+  if (elder.original().size() && elder.executions > 1) {
+    timingOf(Strategy::Original).add(scale * elder.originalSeconds());
+    executions = 2;
+  }
+}
+
 Step Policy::firstStep() const {
   return rules.probesFirst && !rules.isEager ? Step::Original : Step::Inspect;
 }

@@ -89,6 +89,9 @@ public:
   /// `elder` ran another pattern of the same loop; its choice is tried first.
   Policy(Rules rules, const Policy *elder);
 
+  /// `elder` ran the same index arrays, with `1 / scale` times the iterations.
+  void inheritTiming(const Policy &elder, double scale);
+
   Decision next(const Budget &budget) const;
   /// Gives the seconds saved. `budget` is the next execution's, without those.
   double record(Decision decision, const Outcome &outcome, Budget budget);
