@@ -17,7 +17,7 @@ public:
   static constexpr double openingSeconds = 300e-6;
   /// A counted outer loop brings its share forward, up to this many executions.
   /// Until the loop is seen to repeat, it may be one that few of them reach.
-  static constexpr double mostAdvance = 2, firstAdvance = 0.1;
+  static constexpr double mostAdvance = 2, firstAdvance = 0.4;
 
   /// `seconds` have passed; the original would have taken `saved` more.
   void enter(double seconds, double saved) {

@@ -30,6 +30,12 @@ public:
         barriers++ ? std::min<double>(leastBarrier, seconds) : seconds;
   }
   double barrierSeconds() const { return leastBarrier; }
+  /// What meeting before the loop adds: four barriers, and under a dynamic
+  /// schedule, the work that early threads could have done.
+  double secondsBefore(bool isDynamic) const {
+    return 4 * leastBarrier +
+           (isDynamic ? std::max(lastArrival - firstArrival, 0.0) : 0);
+  }
   bool isBarrierKnown() const { return barriers > 2; }
 
   /// These are mixed up if teams overlap, which only blurs a timing.

@@ -205,8 +205,8 @@ double Policy::record(Decision decision, const Outcome &outcome,
   } else if (outcome.isGrowing) {
     // It is judged once it has all of its memory, and must first earn more.
     timingOf(running).forget();
-    timingOf(running).setupSeconds =
-        float(std::max(2 * outcome.setupSeconds, setupSecondsOf(running)));
+    timingOf(running).setupSeconds = float(std::max(
+        outcome.setupSeconds, setupSecondsOf(running) - outcome.setupSeconds));
     if (running == best && !isWinning)
       best = firstAffordable(budget);
     running = best;

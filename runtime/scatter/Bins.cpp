@@ -56,6 +56,7 @@ void *Bins::append(uintptr_t at) {
     size_t &next = successors.data<size_t>()[full];
     if (!next && chunksUsed < chunkCount)
       next = chunksUsed++;
+    overflowed |= !next;
     if (next)
       moveCursor(bin, next);
     else // No thread updates in place beside bins, so atomics are right.

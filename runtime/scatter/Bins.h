@@ -17,10 +17,15 @@ public:
   /// for as many as can be faulted in before `deadline`.
   [[nodiscard]] bool open(Range range, const Algebra &algebra, uint64_t updates,
                           double deadline);
-  void close() { covered = {}; }
+  void close() {
+    covered = {};
+    overflowed = false;
+  }
   void release();
   /// True if they had all the room that was asked for.
   bool isWhole() const { return touched && touched >= wantedBytes; }
+  /// True if this execution had more updates than room.
+  bool hasOverflowed() const { return overflowed; }
   Range range() const { return covered; }
 
   /// As `ie_target::bins` wants them.
@@ -50,6 +55,7 @@ private:
   /// The chunk that follows each in its chain, or 0. Bin n starts at chunk n.
   Buffer successors;
   size_t chunkBytes = 0, chunkCount = 0, chunksUsed = 0;
+  bool overflowed = false;
   size_t touched = 0, wantedBytes = 0;
 };
 
