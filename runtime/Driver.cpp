@@ -155,10 +155,11 @@ int Driver::begin(Site &newSite, const Request &newRequest) {
     // replaces.
     constexpr double interruptionSeconds = 1e-3;
     const double original = execution.originalSeconds;
-    execution.stake =
-        std::clamp(execution.stake, Ledger::overdraft * original,
-                   2 * (original + main.setupSecondsOf(scatter.strategy)) +
-                       interruptionSeconds);
+    if (original > 0)
+      execution.stake =
+          std::clamp(execution.stake, Ledger::overdraft * original,
+                     2 * (original + main.setupSecondsOf(scatter.strategy)) +
+                         interruptionSeconds);
     execution.scatter.timesOriginal &= execution.isPaced;
     crew->team.reset(execution, plan->iterations);
   }

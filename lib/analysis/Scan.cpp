@@ -26,6 +26,13 @@ bool mayWriteThrough(QualType parameter) {
          !parameter->getPointeeType().isConstQualified();
 }
 
+bool isStream(QualType type, const ASTContext &ast) {
+  const QualType object = type->isPointerType() ? type->getPointeeType() : type;
+  return isLibraryClass(object, "std::basic_ostream") ||
+         (!ast.getFILEType().isNull() &&
+          ast.hasSameUnqualifiedType(object, ast.getFILEType()));
+}
+
 bool promisesConstant(const FunctionDecl &function, int parameter) {
   if (parameter == Touch::thisParameter)
     return cast<CXXMethodDecl>(function).isConst();
@@ -315,6 +322,17 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
   const Behaviour behaviour = behaviourOf(*call.callee);
   if (behaviour == Behaviour::Outputs)
     addOutput(site, frame);
+  // The program's own stream may have its arrays for a buffer, or run its code.
+  const auto isOwnStream = [&](const Expr *operand) {
+    return operand && isStream(operand->getType(), effects.unit.ast) &&
+           !uses(*operand, [&](const VarDecl &variable) {
+             return effects.unit.sources().isInSystemHeader(
+                 variable.getLocation());
+           });
+  };
+  if (behaviour == Behaviour::Outputs && !isLibrary(*frame.function) &&
+      (isOwnStream(call.object) || llvm::any_of(call.arguments, isOwnStream)))
+    noteUnknown(site, "a stream of the program's own");
   if (isLibrary(*frame.function))
     return addLentResult(*call.callee, site, frame);
   if (isLibrary(*call.callee))
@@ -402,14 +420,10 @@ void Scan::touchArgument(const Expr &argument, bool writes, const Expr &site,
   const QualType type = argument.getType();
   const QualType pointee =
       type->isPointerType() ? type->getPointeeType() : type;
-  const bool isStream = isLibraryClass(pointee, "std::basic_ostream") ||
-                        (!effects.unit.ast.getFILEType().isNull() &&
-                         effects.unit.ast.hasSameUnqualifiedType(
-                             pointee, effects.unit.ast.getFILEType()));
   const auto *closure = type->getAsCXXRecordDecl();
-  if (isLibrary(*frame.function) || isStream || type->isFunctionType() ||
-      type->isFunctionPointerType() || (closure && closure->isLambda()) ||
-      isFreshLibraryValue(argument))
+  if (isLibrary(*frame.function) || isStream(type, effects.unit.ast) ||
+      type->isFunctionType() || type->isFunctionPointerType() ||
+      (closure && closure->isLambda()) || isFreshLibraryValue(argument))
     return;
   if (holdingOf(type) == Holding::Itself) {
     if (argument.isGLValue()) {

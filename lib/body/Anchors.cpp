@@ -20,10 +20,12 @@ std::optional<Anchor::Form> formOf(QualType type) {
   return isContiguous(type) ? Anchor::Form::Container : Anchor::Form::Object;
 }
 
-/// A program need not define what it names only in a branch that is never
-/// taken.
+/// A program need not define a weak variable, nor what it names only in a
+/// branch that is never taken.
 bool mayBeUndefined(const VarDecl &variable, const Stmt &code,
                     const ASTContext &ast) {
+  if (variable.isWeak())
+    return true;
   return !variable.hasDefinition() && anyIn(code, [&](const Stmt &stmt) {
     const auto *branch = dyn_cast<IfStmt>(&stmt);
     return branch && branch->getCond() &&

@@ -6,6 +6,7 @@
 #include "summary/Outline.h"
 #include "text/Copy.h"
 #include "text/Text.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -103,12 +103,15 @@ const Stmt *findUncopyableType(const Body &body, EffectAnalysis &effects) {
       continue;
     hasState |= asksType(*callee->getBody());
     if (!isLibrary(*callee))
-      hasState |= uses(*callee->getBody(), [](const VarDecl &variable) {
-        return variable.hasGlobalStorage() &&
-               (variable.isStaticLocal() ||
-                variable.getTemplateInstantiationPattern()) &&
-               (!isConstant(variable) || hasDynamicInitialiser(variable));
-      });
+      hasState |=
+          (body.frames.size() > 1 &&
+           holds<PredefinedExpr>(*callee->getBody())) ||
+          uses(*callee->getBody(), [](const VarDecl &variable) {
+            return variable.hasGlobalStorage() &&
+                   (variable.isStaticLocal() ||
+                    variable.getTemplateInstantiationPattern()) &&
+                   (!isConstant(variable) || hasDynamicInitialiser(variable));
+          });
   }
   return hasState ? type : nullptr;
 }

@@ -146,7 +146,9 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
     return unit.sources().getExpansionLineNumber(
         unit.tokens[token].getLocation());
   };
+  // In C, an expression may declare enumerators for the statements after it.
   if (!statement || !element || spansConditional(unit, *statement) ||
+      mentions(unit, *statement, {"enum"}) ||
       (lineOf(statement->first) != lineOf(statement->last) &&
        (mentions(unit, *statement, {"__LINE__"}) ||
         holds<SourceLocExpr>(*update.statement))))

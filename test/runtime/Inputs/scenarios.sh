@@ -49,8 +49,9 @@ every_strategy() {
 # Both kinds of loop must have been cut into slices, or this would prove nothing.
 in_slices() {
   local counts
-  counts=$(try IE_STRATEGY=erratic "$@" ./scenarios slices) && [[ $counts =~ ^[1-9][0-9]*\ [1-9] ]] ||
-    { echo "$counts" && false; }
+  counts=$(try IE_STRATEGY=erratic "$@" ./scenarios slices)
+  echo "$counts"
+  [[ $counts =~ ^[1-9][0-9]*\ [1-9][0-9]*$ ]]
 }
 
 in_each_mode() {
