@@ -30,7 +30,7 @@ void Policy::afterExecution(const Outcome &outcome, const Budget &budget) {
   const double seconds = timingOf(best).seconds();
   if (bestWhenTimed == 0 && timingOf(best).size() >= trialLength)
     bestWhenTimed = seconds;
-  if (seconds < bestWhenTimed / 2) {
+  if (bestWhenTimed > 0 && seconds < bestWhenTimed / 2) {
     const double scaled = originalSeconds() * seconds / bestWhenTimed;
     timingOf(Strategy::Original).forget();
     timingOf(Strategy::Original).add(scaled);

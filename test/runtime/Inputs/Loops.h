@@ -42,7 +42,7 @@ struct Loop {
         {3, 3, "loops", "solo", 3, traits | IE_NOWAIT, 1, 0}};
     ie_site numbered = sites[int(shape)];
     numbered.ie_id += 8 * number;
-    const ie_site *site = &numbered;
+    const ie_site *site = number ? &numbered : &sites[int(shape)];
     if (shape == Shape::Combined) {
       ie_run run;
       ie_begin(&run, site, 1, pattern(), threads);
