@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gather/Growth.h"
+#include "order/Guide.h"
 #include "scatter/Scatterer.h"
 
 namespace ie {
@@ -15,6 +16,7 @@ struct alignas(ie::cacheLine) ie_lane {
   ie::Scatterer *scatterer = nullptr;
   ie::Array<ie::Source> sources;
   ie::Grower grower;
+  ie::Guide guide;
 };
 
 namespace ie {

@@ -16,8 +16,8 @@ constexpr double mostSkips = 4096, fewestRestingSkips = 16;
 
 } // namespace
 
-Policy &Driver::mainPolicy() const {
-  return site->targets ? plan->scatter : plan->gather;
+Policy &Driver::mainPolicyOf(Plan &each) const {
+  return site->targets ? each.scatter : each.gather;
 }
 
 void Driver::enter(double seconds, double saved) {
@@ -78,11 +78,62 @@ void Driver::prepare(Site &newSite, const Request &newRequest) {
   execution.givesOperands = request.givesOperands;
 }
 
-bool Driver::startExecutor(Decision scatter, Decision gather) {
+void Driver::borrowOrder() {
+  const long trips = execution.trips;
+  chargeTo(site->account);
+  for (Site *other = firstSite(); other && !plan->order.hasRoute();
+       other = other->next) {
+    if (!other->driver.tryLock())
+      continue;
+    other->driver.plans.all([&](const Plan &each) {
+      return each.trips != trips ||
+             !plan->order.borrow(each.order, trips, mainPolicy());
+    });
+    other->driver.unlock();
+  }
+  if (plan->order.hasRoute() && site->targets)
+    plan->scatter.forgetExecutors();
+}
+
+Driver::Choice Driver::choose(const Budget &allowed) {
+  if (!request.onlyObserves && plan->order.wantsLoan(execution.trips, allowed))
+    borrowOrder();
+  Choice choice = {{}, {}, plan->order.next(request, mainPolicy(), allowed)};
+  auto &[scatter, gather, course] = choice;
+  const bool isForcedAway = familyOf(settings().forced) == Family::Scatter ||
+                            settings().forced == Strategy::Reorder;
+  if (!site->targets) {
+    if (course.isGuided())
+      gather = {course.follows && !course.traces ? Step::Execute
+                                                 : Step::Inspect,
+                Strategy::Reorder};
+    else if (!isForcedAway)
+      gather = plan->gather.next(allowed);
+    return choice;
+  }
+  scatter =
+      course.traces ? plan->scatter.nextToTrace() : plan->scatter.next(allowed);
+  course.surveys &= scatter.step == Step::Inspect;
+  course.follows &= scatter.step != Step::Original;
+  // A slice would time its iterations out of order.
+  scatter.timesOriginal &= !course.follows;
+  mayGather = site->sources && plan->scatter.isSettled() && !isForcedAway &&
+              !plan->order.isBusy();
+  if (mayGather && !course.isGuided() && scatter.step != Step::Original)
+    gather = plan->gather.next(allowed);
+  return choice;
+}
+
+bool Driver::startExecutor(Choice choice, const Budget &allowed) {
+  const auto [scatter, gather, course] = choice;
   const bool gathers = gather.step != Step::Original;
   if (!plan->fit(request, gathers) ||
       !(crew = Crew::borrow(request.soloThread, request.threads, site->targets,
                             gathers ? site->sources : 0)))
+    return false;
+  chargeTo(site->account);
+  if (course.traces &&
+      !plan->order.prepare(request, mainPolicy(), allowed.stake))
     return false;
   if (site->targets && !request.soloThread) {
     if (!gate::tryExclude() || !keepGate(scatter.step == Step::Inspect, false))
@@ -91,10 +142,13 @@ bool Driver::startExecutor(Decision scatter, Decision gather) {
   }
   execution.scatter = scatter;
   execution.gather = gather;
+  execution.course = course;
+  execution.mayPermute = request.mayPermute;
+  execution.isPermuted = course.follows && plan->order.isPermuted();
   execution.isCyclic = plan->isCyclic;
   execution.dropsScratch =
       std::exchange(plan->lastScatter, scatter.strategy) != scatter.strategy;
-  if (gather.step == Step::Inspect &&
+  if (gather.step == Step::Inspect && !course.isGuided() &&
       std::exchange(plan->growth.strategy, gather.strategy) !=
           gather.strategy) {
     plan->growth = {gather.strategy};
@@ -118,25 +172,18 @@ int Driver::begin(Site &newSite, const Request &newRequest) {
   skipped -=
       std::min(skipped, skipsLeft.exchange(0, std::memory_order_relaxed));
   main.skip(skipped);
+  plan->order.skip(skipped + 1);
   executionsInOuter += skipped;
   countOuterLoop();
 
-  Budget allowed = budget();
-  const bool isForcedToScatter = familyOf(settings().forced) == Family::Scatter;
-  const bool mayGather =
-      site->sources &&
-      (!site->targets || (plan->scatter.isSettled() && !isForcedToScatter));
-  const Decision scatter =
-      site->targets ? plan->scatter.next(allowed) : Decision();
-  const Decision gather =
-      mayGather && (!site->targets || scatter.step != Step::Original)
-          ? plan->gather.next(allowed)
-          : Decision();
+  const Budget allowed = budget();
+  const Choice choice = choose(allowed);
+  const Decision scatter = choice.scatter, gather = choice.gather;
   const bool executes =
       !request.onlyObserves &&
       (scatter.step != Step::Original || gather.step != Step::Original);
   isObserving =
-      request.onlyObserves || (executes && !startExecutor(scatter, gather));
+      request.onlyObserves || (executes && !startExecutor(choice, allowed));
   const int copy = !executes || isObserving                         ? 0
                    : site->targets && gather.step != Step::Original ? 2
                                                                     : 1;
@@ -163,10 +210,10 @@ int Driver::begin(Site &newSite, const Request &newRequest) {
     execution.scatter.timesOriginal &= execution.isPaced;
     crew->team.reset(execution, plan->iterations);
   }
-  reserved =
-      execution.isPaced ? std::max(execution.stake, 0.0) / request.soloTeam : 0;
-  if (!request.soloThread)
-    processLedger.add(-reserved);
+  reserved = execution.isPaced && !request.soloThread
+                 ? std::max(execution.stake, 0.0)
+                 : 0;
+  processLedger.add(-reserved);
   return copy;
 }
 
@@ -201,7 +248,7 @@ Summary Driver::end(double seconds, bool isSpoiled) {
     Policy &main = mainPolicy();
     double saved = 0, overhead = decidingSeconds;
     if (hasExecuted) {
-      processLedger.add(request.soloThread ? 0 : reserved);
+      processLedger.add(reserved);
       const double ended = now();
       // A winner pays for deciding out of what it wins.
       saved = recordExecution(seconds + std::exchange(overhead, 0), summary);
@@ -227,6 +274,14 @@ Summary Driver::end(double seconds, bool isSpoiled) {
             ? plan->gather.choice()
             : main.choice();
     summary.motive = main.motive();
+    if (site->targets && main.restLeft() && plan->order.hasRoute())
+      plan->order.giveUp();
+    if (plan->order.hasRoute()) {
+      summary.choice =
+          plan->order.isPermuted() ? Strategy::Reorder : Strategy::Prefetch;
+      summary.motive = settings().forced == Strategy::Reorder ? Motive::Forced
+                                                              : Motive::Fastest;
+    }
     if (!hasExecuted)
       planSkips(seconds);
   }
@@ -238,19 +293,19 @@ Summary Driver::end(double seconds, bool isSpoiled) {
 }
 
 bool Driver::isResting() const {
-  return plan && plans.all([&](const Plan &each) {
-    return (site->targets ? each.scatter : each.gather).restLeft() > 0;
+  return plan && plans.all([&](Plan &each) {
+    return mainPolicyOf(each).restLeft() > 0 && !each.order.isBusy();
   });
 }
 
 void Driver::planSkips(double seconds) {
-  const auto hasExecutor = [&](const Plan &each) {
-    return (site->targets ? each.scatter : each.gather).choice() !=
-           Strategy::Original;
+  const auto hasExecutor = [&](Plan &each) {
+    return mainPolicyOf(each).choice() != Strategy::Original ||
+           each.order.hasRoute();
   };
   if (settings().choice != Settings::Choice::Auto || erratic::isOn ||
       (!isKeptByCompany() &&
-       !plans.all([&](const Plan &each) { return !hasExecutor(each); })))
+       !plans.all([&](Plan &each) { return !hasExecutor(each); })))
     return;
   seconds += untimedSeconds;
   const double skips = isResting() || isKeptByCompany()
@@ -272,7 +327,10 @@ ie_rest Driver::delegateSkips() {
 bool Driver::wantsExecutor(double meetingSeconds) {
   request.meetingSeconds = meetingSeconds;
   return plan && !skipsLeft &&
-         plan->scatter.next(budget()).step != Step::Original;
+         (mainPolicy().next(budget()).step != Step::Original ||
+          plan->order.isBusy() ||
+          (!site->targets &&
+           plan->order.next(request, plan->gather, budget()).isGuided()));
 }
 
 } // namespace ie

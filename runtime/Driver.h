@@ -56,8 +56,12 @@ public:
   bool isResting() const;
   void evict(double time) { plans.evict(time); }
 
-  /// Enters a cost of this loop's that no execution's time includes.
-  void charge(double seconds) { enter(0, -seconds); }
+  /// Enters a cost of a team's that no execution's time includes. It needs no
+  /// lock.
+  void charge(double seconds) {
+    ledger.enter(0, -seconds);
+    processLedger.enter(0, -seconds);
+  }
   bool isInDebt() const {
     return std::min(ledger.balance(), processLedger.balance()) < 0;
   }
@@ -65,6 +69,7 @@ public:
   // Lanes.cpp: by each thread of the team.
   ie_lane &openLane(unsigned thread, unsigned threads);
   ie_source &openSource(ie_lane &lane, unsigned index, bool mayCopy);
+  Guide *openGuide(ie_lane &lane, unsigned traced);
   long nextSlice(ie_lane &lane) const;
   bool finishLane(ie_lane &lane);
   long chunk(const ie_lane &lane, long written) const;
@@ -78,11 +83,19 @@ public:
   std::atomic<bool> hasRun;
 
 private:
-  Policy &mainPolicy() const;
+  struct Choice {
+    Decision scatter, gather;
+    Course course;
+  };
+
+  Policy &mainPolicy() const { return mainPolicyOf(*plan); }
+  Policy &mainPolicyOf(Plan &each) const;
   void prepare(Site &site, const Request &request);
   void countOuterLoop();
   Budget budget() const;
-  bool startExecutor(Decision scatter, Decision gather);
+  void borrowOrder();
+  Choice choose(const Budget &allowed);
+  bool startExecutor(Choice choice, const Budget &allowed);
   bool keepGate(bool inspects, bool orders);
   void enter(double seconds, double saved);
   void planSkips(double seconds);
@@ -91,6 +104,7 @@ private:
   double recordExecution(double seconds, Summary &summary);
   double recordScatter(Outcome outcome);
   double recordGather(Outcome outcome);
+  void recordOrder(double seconds, bool isSteady);
   bool isImbalanced() const;
 
   std::atomic<bool> isBusy;
@@ -104,6 +118,7 @@ private:
   Crew *crew = nullptr; ///< While an executor runs.
   Execution execution;
   bool isObserving = false;
+  bool mayGather = false; ///< Beside a scatter, in this execution.
   double previousUse = 0; ///< Of the current plan.
 
   Ledger ledger;

@@ -131,6 +131,32 @@ void ie_mergeLane(ie_lane *lane) { lane->scatterer->merge(); }
 
 long ie_nextSlice(ie_lane *lane) { return lane->driver->nextSlice(*lane); }
 
+ie_guide *ie_openGuide(ie_lane *lane, unsigned traced) {
+  return lane->driver->openGuide(*lane, traced);
+}
+
+void ie_showRows(ie_guide *guide, const volatile void *array,
+                 ie_size rowBytes) {
+  static_cast<Guide *>(guide)->showRows(addressOf(array), rowBytes);
+}
+
+void ie_showOwn(ie_guide *guide, ie_span first, ie_size strideBytes) {
+  static_cast<Guide *>(guide)->showOwn(first, strideBytes);
+}
+
+long ie_guidedChunk(const ie_guide *guide, long written) {
+  return static_cast<const Guide *>(guide)->chunk(written);
+}
+
+ie_batch ie_nextBatch(ie_guide *guide, long position, long sliceEnd,
+                      long stripEnd) {
+  return static_cast<Guide *>(guide)->nextBatch(position, sliceEnd, stripEnd);
+}
+
+int ie_planOrder(ie_guide *guide) {
+  return static_cast<Guide *>(guide)->plan();
+}
+
 long ie_tripsOf(const ie_lane *lane) { return lane->driver->trips(); }
 
 long ie_chunk(const ie_lane *lane, long written) {

@@ -3,7 +3,7 @@
 
 #include "Clock.h"
 #include "Memory.h"
-#include "Policy.h"
+#include "order/Order.h"
 
 namespace ie {
 
@@ -22,6 +22,9 @@ struct Execution {
   bool hasCompany = false;
   /// Scratch that this execution does not use is given back.
   bool dropsScratch = false;
+
+  Course course = {};
+  bool mayPermute = false, isPermuted = false;
 
   /// The loop goes on as written, once it has lost `stake` seconds.
   bool isPaced = false;

@@ -26,14 +26,28 @@ ie_lane &Driver::openLane(unsigned thread, unsigned threads) {
 }
 
 ie_source &Driver::openSource(ie_lane &lane, unsigned index, bool mayCopy) {
+  // Such a loop watches no write, as its arrays are checked to be apart.
+  if ((execution.traits & (IE_INDEPENDENT | IE_NEEDS_TEAM)) == IE_INDEPENDENT)
+    mayCopy &= execution.mayPermute;
   lane.sources[index].open(execution.gather,
                            plan->sources[lane.thread * site->sources + index],
                            mayCopy, lane.grower.usesPlan());
   return lane.sources[index];
 }
 
+Guide *Driver::openGuide(ie_lane &lane, unsigned traced) {
+  if (!execution.course.isGuided())
+    return nullptr;
+  lane.guide.open(execution, plan->order, lane, traced);
+  return &lane.guide;
+}
+
 long Driver::nextSlice(ie_lane &lane) const {
-  return lane.scatterer ? lane.scatterer->nextSlice() : lane.grower.next();
+  const long slice = lane.scatterer                ? lane.scatterer->nextSlice()
+                     : execution.course.isGuided() ? lane.guide.nextSlice()
+                                                   : lane.grower.next();
+  lane.guide.noteSlice(slice);
+  return slice;
 }
 
 long Driver::chunk(const ie_lane &lane, long written) const {
@@ -53,6 +67,8 @@ long Driver::chunk(const ie_lane &lane, long written) const {
 }
 
 bool Driver::finishLane(ie_lane &lane) {
+  if (execution.course.isGuided())
+    lane.guide.finish();
   if (execution.gather.step != Step::Original) {
     lane.grower.finish();
     for (Source &source : lane.sources)

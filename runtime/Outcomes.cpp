@@ -88,6 +88,20 @@ double Driver::recordGather(Outcome outcome) {
   return saved;
 }
 
+void Driver::recordOrder(double seconds, bool isSteady) {
+  const unsigned threads = crew->lanes[0].threads;
+  Passage passage = {seconds, isSteady};
+  for (unsigned thread = 0; thread < threads; ++thread) {
+    const Guide &guide = crew->lanes[thread].guide;
+    passage.hasGivenUp |= guide.hasGivenUp;
+    passage.neededStake = std::max(passage.neededStake, guide.neededStake);
+  }
+  if (execution.course.surveys && !crew->lanes[threads - 1].guide.hasSurveyed)
+    return;
+  if (plan->order.record(execution.course, passage) && site->targets)
+    plan->scatter.forgetExecutors();
+}
+
 /// Gives the seconds saved.
 double Driver::recordExecution(double seconds, Summary &summary) {
   const bool scatters = execution.scatter.step != Step::Original;
@@ -103,7 +117,8 @@ double Driver::recordExecution(double seconds, Summary &summary) {
   }
   summary.misses = scatter.misses + gather.misses;
   summary.step =
-      gathers ? execution.gather.step
+      execution.course.traces ? Step::Inspect
+      : gathers               ? execution.gather.step
       : crew->team.pace.hasExecutedToEnd() || crew->team.pace.hasRetreated()
           ? execution.scatter.step
           : Step::Original;
@@ -115,15 +130,28 @@ double Driver::recordExecution(double seconds, Summary &summary) {
   };
 
   // In a loop that does both, gathers compete with the best scatter alone.
-  double saved = plan->scatter.originalSeconds() - seconds;
-  const bool wasSettled = plan->scatter.isSettled();
-  if (scatters && (!gathers || scatter.isStale()))
+  double saved = mainPolicy().originalSeconds() - seconds;
+  const Course course = execution.course;
+  if (course.traces)
+    mainPolicy().noteAside(saved);
+  else if (scatters && (!gathers || scatter.isStale()))
     saved = recordScatter(outcomeOf(scatter));
-  if (!scatters)
-    saved = recordGather(outcomeOf(gather));
-  else if (site->sources && wasSettled &&
-           familyOf(settings().forced) != Family::Scatter)
+  if (scatters && mayGather) {
     recordGather(outcomeOf(gather));
+  } else if (!scatters && !course.isGuided()) {
+    saved = recordGather(outcomeOf(gather));
+  } else if (!scatters && course.surveys) {
+    // All but a few of its iterations ran as written.
+    saved = -crew->lanes[crew->lanes[0].threads - 1].guide.surveySeconds;
+    plan->gather.observeOriginal(seconds + saved);
+  } else if (!scatters && !course.traces) {
+    plan->gather.noteAside(saved);
+  }
+  if (course.isGuided())
+    recordOrder(seconds - scatter.setupSeconds,
+                summary.step == Step::Execute && !scatter.isPartial &&
+                    (!scatters ||
+                     execution.scatter.strategy == plan->scatter.choice()));
   // Makes room for the next try, from plans that this one has outlived.
   if (scatter.isOutOfMemory || gather.isOutOfMemory) {
     evictIdlePlans(previousUse);

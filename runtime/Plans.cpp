@@ -72,12 +72,16 @@ Plan *Plans::find(const Request &request) {
   uint64_t key =
       ie_mix(pattern.ie_key + uint64_t(pattern.ie_trips) * 0x100000001b3U,
              request.loop);
-  key = (key << 17 | uint64_t(request.threads) << 1 | request.avoidsOriginal) ^
-        (key >> 47 << 17);
+  key = (key << 18 | uint64_t(request.threads) << 2 |
+         uint64_t(request.mayPermute) << 1 | request.avoidsOriginal) ^
+        (key >> 46 << 18);
 
   Plan *found = nullptr, **oldest = plans;
   for (Plan *&plan : plans) {
-    if (plan && plan->key == key) {
+    // A route is a permutation of one number of trips.
+    if (plan && plan->key == key &&
+        (!plan->order.isBusy() || (plan->trips == request.pattern.ie_trips &&
+                                   plan->mayPermute == request.mayPermute))) {
       found = plan;
       break;
     }
@@ -91,6 +95,8 @@ Plan *Plans::find(const Request &request) {
       return nullptr;
     found->key = key;
   }
+  found->trips = request.pattern.ie_trips;
+  found->mayPermute = request.mayPermute;
   latestKey = request.pattern.ie_key;
   latestThreads = request.threads;
   if ((latestTrips = request.pattern.ie_trips))

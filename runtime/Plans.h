@@ -15,6 +15,7 @@ struct Request {
   unsigned soloTeam;
   bool avoidsOriginal;
   bool givesOperands;
+  bool mayPermute;
   /// The original runs, whatever the policy would like: only time it.
   bool onlyObserves = false;
   double meetingSeconds = 0; ///< What an executor costs before it starts.
@@ -30,8 +31,11 @@ struct Plan {
   uint64_t uses = 0;
   double lastUsed = 0;
   Policy scatter, gather;
-  long iterations =
-      0; ///< The trips, or else as a paced execution counted them.
+  Order order;
+  long trips = 0;
+  bool mayPermute = false;
+  /// The trips, or else as a paced execution counted them.
+  long iterations = 0;
   Strategy lastScatter = Strategy::Original;
   bool isCyclic = false;
   Growth growth;
@@ -48,7 +52,7 @@ public:
   void evict(double time);
   template <class Holds> bool all(Holds holds) const {
     return std::all_of(std::begin(plans), std::end(plans),
-                       [&](const Plan *plan) { return !plan || holds(*plan); });
+                       [&](Plan *plan) { return !plan || holds(*plan); });
   }
 
 private:

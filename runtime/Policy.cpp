@@ -2,6 +2,7 @@
 
 #include "Policy.h"
 #include "Erratic.h"
+#include <iterator>
 
 namespace ie {
 namespace {
@@ -156,6 +157,23 @@ void Policy::observeOriginal(double seconds) {
     backOff(Motive::TooSmall);
   else if (phase == Step::Original && original().size() > 1)
     phase = Step::Probe;
+}
+
+Decision Policy::nextToTrace() const {
+  if (shortlist.empty())
+    return {Step::Inspect};
+  // Updates go to bins without a call.
+  const Strategy first = *shortlist.begin();
+  return {Step::Execute,
+          first == Strategy::Binning ? Strategy::Private : first};
+}
+
+void Policy::forgetExecutors() {
+  best = running = inherited = Strategy::Original;
+  std::fill(timings + 1, std::end(timings), Timing());
+  bestWhenTimed = leastStake = 0;
+  rest = staleInARow = 0;
+  phase = Step::Inspect;
 }
 
 void Policy::skip(uint64_t count) {
@@ -340,10 +358,10 @@ void Policy::afterStale() {
 /// with each failure in a row.
 void Policy::backOff(Motive motive, uint64_t leastRest) {
   why = motive;
+  shortlist = {};
   phase = firstStep();
   best = running = grown = inherited = Strategy::Original;
-  for (size_t i = 1; i < strategyCount; ++i)
-    timings[i] = {};
+  std::fill(timings + 1, std::end(timings), Timing());
   if (rules.mayRunOriginal) {
     // A trial that ran out has not lost yet: it needs a larger stake.
     const bool ranOut = motive == Motive::TooDear;

@@ -99,11 +99,21 @@ public:
   void observeOriginal(double seconds);
   /// Notes untimed runs of the original.
   void skip(uint64_t count);
+  /// Notes an execution that was none of its candidates.
+  void noteAside(double saved) {
+    skip(1);
+    gain += saved;
+  }
   /// What a better timing of the original adds to the savings given so far.
   double takeRevision() { return std::exchange(revision, 0); }
 
   /// The plan now serves only the choice: a rival needs a new inspection.
   void notePlanIsSpent() { isPlanSpent = true; }
+
+  /// A scatter that shows its addresses, and is no trial: it is not recorded.
+  Decision nextToTrace() const;
+  /// The iterations have another order, so the executors' timings are void.
+  void forgetExecutors();
 
   Motive motive() const { return why; }
   Strategy choice() const { return rest > 0 ? Strategy::Original : best; }
@@ -116,8 +126,13 @@ public:
   bool isGrowing() const {
     return phase == Step::Inspect && grown != Strategy::Original;
   }
+  bool earns() const { return isWinning; }
   /// 0 if it has not been timed.
   double originalSeconds() const { return original().seconds(); }
+  /// Of the chosen executor; 0 if there is none, or it has not been timed.
+  double bestSeconds() const {
+    return best == Strategy::Original ? 0 : timingOf(best).seconds();
+  }
   double setupSecondsOf(Strategy strategy) const {
     return timingOf(strategy).setupSeconds;
   }

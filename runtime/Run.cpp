@@ -91,6 +91,8 @@ void decide(ie_run &run, Site &site, Driver &driver, const ie_site &loop,
       isSolo ? unsigned(team.ie_threads) : 1,
       avoidsOriginal,
       (valid & IE_GIVES_OPERANDS) != 0,
+      loop.ie_traits & IE_INDEPENDENT && !(valid & IE_KEEP_ORDER) &&
+          team.ie_threads > (loop.ie_traits & IE_NEEDS_TEAM ? 1 : 0),
       run.ie_duties & IE_DUTY_REVIEW || !(isTried || avoidsOriginal),
       run.ie_duties & IsTeam
           ? site.meeting.secondsBefore(loop.ie_traits & IE_DYNAMIC)

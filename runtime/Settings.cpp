@@ -35,16 +35,18 @@ std::optional<size_t> readMemoryLimit() {
 }
 
 void read() {
-  constexpr size_t firstStrategyName = 3;
+  constexpr size_t firstStrategyName = 4;
   const char *strategyNames[firstStrategyName + strategyCount] = {
-      "auto", "executor", "erratic"};
+      "auto", "executor", "erratic", "replica"};
   for (size_t i = 0; i < strategyCount; ++i)
     if (const Row &row = rowOf(Strategy(i)); row.applies)
       strategyNames[firstStrategyName + i] = row.name;
   const size_t strategy = choose("IE_STRATEGY", strategyNames);
-  if (strategy >= firstStrategyName) {
+  if (constexpr size_t aliasOfStream = 3; strategy >= aliasOfStream) {
     current.choice = Settings::Choice::Forced;
-    current.forced = Strategy(strategy - firstStrategyName);
+    current.forced = strategy == aliasOfStream
+                         ? Strategy::Stream
+                         : Strategy(strategy - firstStrategyName);
   } else {
     erratic::isOn = strategy == 2;
     current.choice =

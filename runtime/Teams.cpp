@@ -8,7 +8,7 @@ int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
                 ie_team team) {
   Site *site = start(*run, *loop, team.ie_thread);
   if (!site)
-    return enter(*run, true, false);
+    return enter(*run, loop->ie_targets, false);
   const bool mayRun = mayRunExecutor(*loop, false) || settings().deterministic;
   const Meeting::Way way =
       mayRun ? site->meeting.enter(pattern.ie_trips, unsigned(team.ie_threads))
@@ -17,14 +17,14 @@ int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
     run->ie_duties |= IsTeam | (mayRun ? 0 : IsForced);
     if (run->ie_duties & Counts)
       noteUndecided(*run, *site, *loop, valid, team);
-    return enter(*run, true, false);
+    return enter(*run, loop->ie_targets, false);
   }
   run->ie_duties = IsTeam | (loop->ie_traits & IE_NOWAIT ? IE_DUTY_BARRIER : 0);
   if (way == Meeting::Way::Before || !(valid & IE_MAY_REVIEW) ||
       !isAutomatic() || loop->ie_traits & IE_REDUCTION)
     return 1;
   run->ie_duties |= IE_DUTY_REVIEW;
-  return enter(*run, true, false);
+  return enter(*run, loop->ie_targets, false);
 }
 
 void ie_decideForTeam(ie_run *run, const ie_site *loop, int valid,
@@ -86,5 +86,5 @@ int ie_follow(ie_run *run, void *driver, int copy) {
   run->ie_driver = driver;
   run->copy = copy;
   run->ie_duties |= copy ? IE_DUTY_BARRIER : 0;
-  return enter(*run, true, copy);
+  return enter(*run, static_cast<Site *>(run->ie_siteRecord)->targets, copy);
 }

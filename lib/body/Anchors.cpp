@@ -63,7 +63,7 @@ std::pair<const Expr *, const Frame *> stepDown(const Expr &expr,
 
 } // namespace
 
-std::optional<TokenRange> Drafter::nameBeforeLoop(const Expr &expr) const {
+std::optional<TokenRange> Body::nameBeforeLoop(const Expr &expr) const {
   const auto isName = [&](const Expr &part, const auto &isName) -> bool {
     const Step step = stepOf(part);
     if (step.field)
@@ -73,7 +73,7 @@ std::optional<TokenRange> Drafter::nameBeforeLoop(const Expr &expr) const {
            !step.variable->isImplicit() &&
            sharing.isSetBefore(*step.variable) &&
            step.variable->getStorageClass() != SC_Register &&
-           !mayBeUndefined(*step.variable, body.loop.body(), unit.ast);
+           !mayBeUndefined(*step.variable, loop.body(), unit.ast);
   };
   const auto tokens = isName(expr, isName)
                           ? tokensOf(unit, expr.getSourceRange())
@@ -91,7 +91,7 @@ std::optional<Anchor> Drafter::findAnchor(const Expr &access,
   for (int step = 0; next && step < mostSteps; ++step) {
     const Expr &expr = spelled(*next);
     if (const auto tokens =
-            frame->caller ? std::nullopt : nameBeforeLoop(expr)) {
+            frame->caller ? std::nullopt : body.nameBeforeLoop(expr)) {
       const auto form = formOf(expr.getType());
       if (!form || (*form == Anchor::Form::Object && !mayBeOwner))
         return std::nullopt;

@@ -47,6 +47,12 @@ public:
   /// Locks that a reader has taken, and `updatesSeen`, are not in
   /// `synchronises`.
   bool takesLocks = false;
+  /// The elements of those updates, and the loads that a reader may gather.
+  struct Irregular {
+    Access access;
+    bool isIrregular; ///< An update need not be.
+  };
+  std::vector<Irregular> updated, gathered;
   /// Why something that may be an irregular access does not count as one.
   std::optional<Refusal> nearMiss;
 
@@ -63,6 +69,9 @@ public:
   /// A store by which the address of an iteration's own memory could reach a
   /// pointer that seems shared. Null if there is none.
   const Access *findPointerStore() const;
+  /// The tokens of a variable that is set before the loop, or of a member of
+  /// one or of `this`, if they can be spelled there.
+  std::optional<TokenRange> nameBeforeLoop(const clang::Expr &expr) const;
   /// True if the executor could call a copy of what this statement calls.
   bool canEnter(const clang::Stmt &call, const Frame &frame) const;
 

@@ -33,9 +33,6 @@ public:
   std::optional<WatchEdit> watchOf(const Access &access) const;
 
   // Anchors.cpp
-  /// The tokens of a variable that is set before the loop, or of a member of
-  /// one or of `this`, if they can be spelled there.
-  std::optional<TokenRange> nameBeforeLoop(const clang::Expr &expr) const;
   /// An anchor names only variables and their members, so evaluating it cannot
   /// fault, even if the loop runs zero times over null or dangling pointers.
   /// With `mayBeOwner` it may be an object that merely leads to the array.
@@ -47,8 +44,8 @@ public:
   /// What an executor may read once, before its loop. The compiler cannot hoist
   /// it, since to it each call into the runtime may change anything.
   Invariants findInvariants(const Needs &needs) const;
-  /// One that holds all of `lvalue`.
-  std::optional<Extent> findExtent(const clang::Expr &lvalue) const;
+  /// One that holds all of the access.
+  std::optional<Extent> findExtent(const Access &access) const;
 
   Blueprint &blueprint;
   /// After a refusal: calls whose accesses could be checked in a copy of the

@@ -3,6 +3,7 @@
 #include "analysis/Library.h"
 #include "analysis/Types.h"
 #include "body/Drafter.h"
+#include "body/Slots.h"
 #include "frontend/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -47,22 +48,21 @@ const Expr *subscriptedVector(const Stmt &stmt) {
 
 } // namespace
 
-std::optional<Extent> Drafter::findExtent(const Expr &lvalue) const {
-  const Expr &whole = wholeObjectOf(lvalue);
-  const auto extent = [&](const Expr &expr, Extent::Form form) {
-    const auto tokens = nameBeforeLoop(expr);
-    return tokens ? std::optional(Extent{*tokens, form}) : std::nullopt;
-  };
-  if (const Expr *vector = subscriptedVector(whole))
-    return extent(*vector, Extent::Form::Vector);
-  const Step step = stepOf(whole);
-  if (step.variable && step.variable->getType()->isConstantArrayType() &&
-      !sharing.isPrivate(*step.variable))
-    return extent(whole, Extent::Form::Array);
-  if (step.kind == Step::Kind::Subscript &&
-      llvm::is_contained(sharing.counters,
-                         variableNamedBy(&spelled(*step.other))))
-    return extent(spelled(*step.base), Extent::Form::Counted);
+std::optional<Extent> Drafter::findExtent(const Access &access) const {
+  const std::optional<Slot> slot = SlotFinder(body).of(access);
+  const auto tokens = slot ? body.nameBeforeLoop(*slot->array) : std::nullopt;
+  if (!tokens)
+    return std::nullopt;
+  const VarDecl *const variable = variableNamedBy(slot->array);
+  const QualType type = slot->array->getType();
+  if (isContiguous(type) && isLibraryClass(type, "std::vector"))
+    return Extent{*tokens, Extent::Form::Vector};
+  if (variable && variable->getType()->isConstantArrayType() &&
+      !sharing.isPrivate(*variable))
+    return Extent{*tokens, Extent::Form::Array};
+  if (type->isPointerType() && slot->isOwn() && slot->index.lowest >= 0 &&
+      slot->index.highest < slot->index.step)
+    return Extent{*tokens, Extent::Form::Counted, slot->index.step};
   return std::nullopt;
 }
 
@@ -77,7 +77,7 @@ Invariants Drafter::findInvariants(const Needs &needs) const {
       effects.unit.hasStrictAliasing &&
       writesOnlyNumbers(body, sharing, effects.variables.of(*loop.function));
   const auto add = [&](const Expr &expr, Anchor::Form form) {
-    const auto tokens = nameBeforeLoop(expr);
+    const auto tokens = body.nameBeforeLoop(expr);
     if (keepsPointers && tokens && !expr.getType().isVolatileQualified() &&
         !isPunned(expr) &&
         llvm::none_of(

@@ -87,6 +87,8 @@ Sharing::Sharing(const LoopInstance &loop)
       reducedArrays[&variable] = *op;
     else
       privateHere.insert(&variable);
+    if (reduction)
+      reduced.insert(&variable);
     if (reduction && !op)
       otherReductions.insert(&variable);
     if (isa<OMPFirstprivateClause>(clause))

@@ -18,6 +18,10 @@ public:
   bool isCopiedHere(const clang::VarDecl &variable) const {
     return privateHere.count(&variable);
   }
+  /// A reduction clause of the loop has it.
+  bool isReduced(const clang::VarDecl &variable) const {
+    return reduced.count(&variable);
+  }
   /// It has the same value before the loop as in it.
   bool isSetBefore(const clang::VarDecl &variable) const;
 
@@ -36,7 +40,8 @@ private:
   std::optional<Variables> region; ///< Of the enclosing `parallel`.
   bool startsTeam, hidesAnyName = false;
   std::set<const clang::IdentifierInfo *> innerNames;
-  std::set<const clang::VarDecl *> privateHere, privateAround, copiedIn;
+  std::set<const clang::VarDecl *> privateHere, privateAround, copiedIn,
+      reduced;
 };
 
 /// `for (i = first; i < bound; ++i)`, or with `<=` or `!=`.

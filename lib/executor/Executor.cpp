@@ -20,9 +20,9 @@ Executor::Executor(const Unit &unit, const LoopInstance &loop,
                   {paths.promotable, "IE_PROMOTABLE"}});
   for (const Anchor &array : blueprint.indexArrays)
     site.keys.push_back(addressOf(array));
-  blueprint.construct->describe(site, *this);
   for (const auto &[kind, part] : blueprint.parts)
     part->describe(site, *this);
+  blueprint.construct->describe(site, *this);
 }
 
 bool Executor::needs(bool Needs::*need, size_t copy) const {
@@ -54,11 +54,7 @@ std::string Executor::asCounter(TokenRange bound) const {
 
 std::string Executor::trips() const {
   const auto &bounds = blueprint.construct->bounds;
-  if (!bounds)
-    return "0";
-  return formatv("IE_COUNT({0}, ({1}), ({2}), {3})", bounds->type,
-                 plain(bounds->first), plain(bounds->bound),
-                 int(bounds->includesBound));
+  return bounds ? bounds->trips(unit) : "0";
 }
 
 std::string Executor::laidOut(StringRef lines, int depth) const {
@@ -99,12 +95,17 @@ std::string Executor::arguments() const {
 }
 
 std::string Executor::openLane(size_t copy, StringRef soloCopy) const {
-  std::string text =
+  const std::string text =
       soloCopy.empty()
           ? formatv("IE_LANE({0}, {1});\n", name("lane"), name("run")).str()
           : formatv("IE_SOLO_LANE({0}, {1}, {2});\n", name("lane"), name("run"),
                     soloCopy)
                 .str();
+  return text + openParts(copy);
+}
+
+std::string Executor::openParts(size_t copy) const {
+  std::string text;
   std::set<std::string> declared;
   for (const auto &[first, array] : blueprint.invariants.arrays)
     if (declared.insert(hoistedName(array)).second)

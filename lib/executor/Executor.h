@@ -59,6 +59,8 @@ public:
   std::string arguments() const;
   /// `soloCopy` names the variable that says whether a solo thread has a lane.
   std::string openLane(size_t copy, llvm::StringRef soloCopy = "") const;
+  /// What that does after declaring the lane.
+  std::string openParts(size_t copy) const;
   std::string closeLane() const {
     return "ie_closeLane(" + name("lane") + ");\n";
   }

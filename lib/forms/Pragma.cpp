@@ -76,10 +76,7 @@ public:
 private:
   /// A copy cannot be cut inside a conditional.
   bool hasDirectiveBetween(size_t first, size_t last) const {
-    return first < last &&
-           mentions(unit, {first, last},
-                    {"#if", "#ifdef", "#ifndef", "#elif", "#elifdef",
-                     "#elifndef", "#else", "#endif"});
+    return first < last && spansConditional(unit, {first, last});
   }
 
   std::optional<TokenRange> pureTokens(const Expr *expr) {
@@ -172,8 +169,10 @@ private:
     if (!kind)
       return false;
     pragma.chunk = {*kind + 2, inside.last};
-    return pureTokens(writtenExpression(schedule.getChunkSize())).has_value() ||
-           schedule.getChunkSize()->isIntegerConstantExpr(unit.ast);
+    const std::optional<llvm::APSInt> size =
+        schedule.getChunkSize()->getIntegerConstantExpr(unit.ast);
+    pragma.hasUnitChunk = size && *size == 1;
+    return size || pureTokens(writtenExpression(schedule.getChunkSize()));
   }
 
   bool readReduction(TokenRange inside) {
@@ -298,6 +297,8 @@ std::optional<Refusal> Pragma::read(const Body &loop, const Needs &needs) {
   const std::optional<Refusal> refusal =
       PragmaReader(loop, needs, *this).read();
   canSlice &= !needsLargeFrame(loop);
+  if (!refusal)
+    readItinerary(loop, needs);
   return refusal;
 }
 
@@ -308,6 +309,8 @@ bool Pragma::meet(const Construct &construct) {
   if (bounds)
     bounds->isPortable &= other.bounds->isPortable;
   canSlice &= other.canSlice;
+  if (!(itinerary == other.itinerary))
+    itinerary = {};
   mindsThread |= other.mindsThread;
   mayWait |= other.mayWait;
   isStateless &= other.isStateless;

@@ -3,6 +3,7 @@
 
 #include "body/Body.h"
 #include "executor/Executor.h"
+#include "forms/Itinerary.h"
 
 namespace ie {
 
@@ -40,6 +41,19 @@ struct Pragma : Construct {
   std::string pace(const Executor &, size_t copy) const;
   bool isSliced() const { return canSlice && reducedArrays.empty(); }
 
+  // Strips.cpp
+  /// True if the first copy could count the iterations itself.
+  bool canCount() const;
+  void readItinerary(const Body &instance, const Needs &needs);
+  bool isGuided(const Executor &) const;
+  void describeStrips(SiteText &, const Executor &) const;
+  /// Declares what those need from outside a new region.
+  std::string beforeStrips(const Executor &) const;
+  /// The loop in strips, between its lane's opening and closing. With
+  /// `staticChunk`, they have that size and are dealt out in turn, whatever the
+  /// schedule.
+  std::string strips(const Executor &, llvm::StringRef staticChunk = "") const;
+
   /// Those that the copy keeps as they are.
   std::vector<Clause> clauses;
   /// What is left of each reduction clause once its arrays are taken out.
@@ -54,12 +68,14 @@ struct Pragma : Construct {
   enum class Schedule { Default, Static, Dynamic, Guided, Other };
   Schedule schedule = Schedule::Default;
   std::optional<TokenRange> scheduleClause, chunk, threads, condition;
+  bool hasUnitChunk = true; ///< Or none.
   bool hasNowait = false;
   /// No clause ties a value to a thread or to the order of iterations.
   bool isStateless = true;
   bool mindsThread = false; ///< The body can tell which thread runs it.
   bool mayWait = false;     ///< One iteration may wait for another.
   bool canSlice = false;    ///< The body can stand twice under its header.
+  Itinerary itinerary;
 };
 
 /// The executor shares a stack frame with the body as written, so what both

@@ -40,6 +40,7 @@ struct Extent {
   };
   TokenRange tokens;
   Form form;
+  int64_t step = 1; ///< A counted one's elements for each iteration.
 };
 
 /// A plain access that one of a part's holders must hear of.

@@ -43,6 +43,8 @@ struct Needs {
 struct SiteText {
   std::set<std::string> traits;
   size_t targets = 0, sources = 0;
+  /// A bit for each target, or else source, that a guide should trace.
+  unsigned traced = 0;
   std::string validBits;
   std::vector<std::string> keys; ///< Addresses that select a plan.
 
@@ -73,9 +75,10 @@ public:
     std::string type; ///< The counter's, to which the loop converts both.
     std::string counter;
     /// Every compiler counts the trips as that conversion does, and a local of
-    /// that
-    /// name can stand for the counter.
+    /// that name can stand for the counter.
     bool isPortable;
+
+    std::string trips(const Unit &unit) const;
   };
   std::optional<Bounds> bounds; ///< Of a loop that counts up by one.
   bool startsTeam = false;      ///< So one thread decides for all.

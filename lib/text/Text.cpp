@@ -153,6 +153,12 @@ bool mentions(const Unit &unit, TokenRange tokens,
       .has_value();
 }
 
+bool spansConditional(const Unit &unit, TokenRange tokens) {
+  return mentions(unit, tokens,
+                  {"#if", "#ifdef", "#ifndef", "#elif", "#elifdef", "#elifndef",
+                   "#else", "#endif"});
+}
+
 bool spansDirective(const Unit &unit, TokenRange tokens) {
   return findWord(unit, fileRangeOf(unit, tokens),
                   [](StringRef word, SourceLocation) {

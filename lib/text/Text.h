@@ -30,6 +30,9 @@ bool mentions(const Unit &unit, TokenRange tokens,
 /// True if a preprocessor directive stands among the tokens.
 bool spansDirective(const Unit &unit, TokenRange tokens);
 
+/// True if one of those is `#if` or one of its kin.
+bool spansConditional(const Unit &unit, TokenRange tokens);
+
 /// Why a second copy of `code`, which has these tokens, would not mean the
 /// same.
 std::optional<Refusal> checkCopyable(const Unit &unit, const clang::Stmt &code,

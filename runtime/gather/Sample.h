@@ -11,6 +11,7 @@ public:
 
   explicit Sample(unsigned wanted = length) : wanted(wanted) {}
   unsigned size() const { return count; }
+  unsigned jumpCount() const { return jumps; }
 
   /// False once the sample is complete.
   bool add(uintptr_t at) {

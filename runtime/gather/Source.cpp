@@ -179,6 +179,11 @@ void Source::sample(ie_source *self, ie_address at, ie_size) {
     self->ie_miss = nullptr;
 }
 
+void Source::tell(ie_source *self, ie_address at, ie_size) {
+  if (!sourceOf(self).trace->note(at))
+    self->ie_miss = nullptr;
+}
+
 void Source::confirmSample() {
   isConfirming = false;
   plan->hasChanged = std::exchange(plan->signature, sampled.signature()) !=

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "Execution.h"
-#include "gather/Replica.h"
 #include "gather/Sample.h"
 #include "gather/Stream.h"
+#include "order/Trace.h"
 
 namespace ie {
 
@@ -23,7 +23,6 @@ struct SourcePlan {
   size_t elementBytes = 0;
   Tape tape;
   Stream stream;
-  Replica replica;
 };
 
 /// What the probes saw of the sources whose loads are scattered.
@@ -76,12 +75,18 @@ public:
   double buildAsItRecords();
   void endRecording(bool isWhole);
 
+  /// While no strategy has a use for the loads, they may go to a trace.
+  void tellTo(Trace *listener) {
+    trace = listener;
+    ie_miss = trace ? tell : nullptr;
+  }
+
   Tally tally;
   double refreshSeconds = 0;
 
 private:
   using Miss = void(ie_source *, ie_address, ie_size);
-  static Miss sample, record, start, findOrigin, missTape, missCopy;
+  static Miss sample, record, start, findOrigin, missTape, missCopy, tell;
   static void noteWrite(ie_view *self, ie_address at, ie_size bytes);
   static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
 
@@ -101,6 +106,7 @@ private:
   SourcePlan *plan = nullptr;
   Decision decision;
   const Copier *copier = nullptr;
+  Trace *trace = nullptr;
   bool isAnchored = false;
 
   unsigned sizeBits = 0;

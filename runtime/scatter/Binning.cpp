@@ -14,7 +14,7 @@ extern const ScatterRow rowOfBinning = {
     {"binning", scattersAsTeam},
     [](const ScatterSurvey &survey) {
       const size_t caches =
-          survey.mayShare()
+          survey.mayShare() && !survey.hasRoute
               ? survey.copyBytes / survey.threads / survey.cacheBytes
               : 0;
       return caches >= cachesToLead ? Promise::Strong

@@ -168,9 +168,13 @@ void planTeam(const Execution &execution, Array<TargetPlan> &plans,
   const double ownedShare = execution.traits & IE_DYNAMIC && threads > 1
                                 ? 0
                                 : double(ownedUpdates) / double(updates + 1);
-  const ScatterSurvey survey = {
-      execution.isExclusive, threads, updates, ownedShare, copyBytes,
-      coreCacheBytes()};
+  const ScatterSurvey survey = {execution.isExclusive,
+                                execution.course.follows,
+                                threads,
+                                updates,
+                                ownedShare,
+                                copyBytes,
+                                coreCacheBytes()};
   outcome.shortlist =
       shortlistFor<ScatterRow>(Family::Scatter, survey, wantsAny);
   for (const Strategy strategy : outcome.shortlist)

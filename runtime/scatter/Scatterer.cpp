@@ -47,6 +47,8 @@ Target &Scatterer::openTarget(unsigned index, uintptr_t base) {
     return target;
   if (plans[index].kind >= 0)
     openWindow(target, plans[index]);
+  if (target.hidesWindow)
+    target.hideWindow();
   if (execution->dropsScratch)
     target.releaseUnused();
   return target;

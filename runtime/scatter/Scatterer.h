@@ -11,6 +11,7 @@ class Scatterer;
 /// What an inspection saw of all targets together.
 struct ScatterSurvey {
   bool isExclusive;
+  bool hasRoute; ///< So the updates meet their lines in the cache.
   unsigned threads;
   uint64_t updates;
   double ownedShare; ///< Of the updates: those to the thread's own blocks.

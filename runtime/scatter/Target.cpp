@@ -12,11 +12,12 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   ie_queue = ie_queueEnd = queued;
   ie_binsBytes = ie_queueBytes = extentCount = 0;
   scatterer = &owner;
+  trace = nullptr;
   kind = -1;
   algebra = nullptr;
-  seen = copied = {};
+  seen = copied = hidden = {};
   slowUpdates = 0;
-  hasBeenInPlace = isSpread = false;
+  hasBeenInPlace = isSpread = hidesWindow = false;
   sampling = {};
   bins.close();
   if (keepsBlocks)
@@ -141,6 +142,8 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
   target.queueAround(at);
   if (target.ie_queueEnd == target.queued ||
       at - target.ie_queueBegin >= target.ie_queueBytes) {
+    if (target.trace)
+      target.trace->note(at);
     void *const slot = target.slotFor(at);
     if (target.sampling.isInPlace)
       target.followClaims(at);
@@ -149,7 +152,7 @@ void *Target::missWindow(ie_target *self, ie_address at, int kind) {
         !(target.scatterer->runsAlone() || target.gapAround(at).empty());
     return mayWait ? slot : target.updateAtOnce(kind & IE_NEGATED);
   }
-  if (target.scatterer->isInspecting()) {
+  if (target.scatterer->isInspecting() && !target.trace) {
     target.settleAndFollow(at);
     target.endSamplingIfSaturated();
   } else {
@@ -190,8 +193,10 @@ void Target::settlePending() {
 }
 
 void Target::settle() {
+  tellQueued();
+  told = queued;
   ie_queued *const last = std::exchange(ie_queue, queued);
-  sendToBlocks(queued, last);
+  sendToBlocks(hidden.empty() ? queued : sendToWindow(queued, last), last);
   for (ie_queued *entry = queued; entry != last; ++entry)
     entry->ie_value = algebra->identity;
   settlePending();
@@ -237,8 +242,12 @@ void Target::sendToBlocks(ie_queued *first, ie_queued *last) {
 void *Target::holdRow(Range range, int newKind) {
   if (!algebra)
     setAlgebra(newKind);
-  if (scatterer->isInspecting() && scatterer->mayQueue())
+  if (trace)
+    trace->note(range.begin);
+  else if (scatterer->isInspecting() && scatterer->mayQueue())
     endSamplingIfSaturated();
+  if (hidden.within(range).size() == range.size())
+    return memoryAt(ie_head.ie_image + (range.begin - hidden.begin));
   const bool isInOneBlock =
       range.begin >> blockBits == (range.end - 1) >> blockBits;
   return isInOneBlock && !ie_binsBytes && scatterer->holdsRows()

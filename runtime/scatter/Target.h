@@ -6,6 +6,7 @@
 // wrong costs time and nothing else.
 #pragma once
 
+#include "order/Trace.h"
 #include "scatter/Bins.h"
 #include "scatter/BlockTable.h"
 #include "scatter/TargetPlan.h"
@@ -85,6 +86,15 @@ public:
           double(iterations);
   }
 
+  /// The window's updates go through the queue, for a trace to hear of them.
+  void hideWindow();
+  /// An inspector opens no window meanwhile. Null shows a hidden one again.
+  void tellTo(Trace *listener);
+  void tellQueued() {
+    for (; trace && told < ie_queue; ++told)
+      trace->note(told->ie_at);
+  }
+
   /// Sends the queued updates on, and the one that may wait for its atomic.
   void settle();
   /// Applies this thread's share of what is deferred, and returns the bytes of
@@ -106,8 +116,9 @@ public:
   BlockTable blocks;
   Range seen; ///< The addresses that went to blocks or atomics.
   uint64_t slowUpdates = 0;
-  bool isSpread =
-      false; ///< The updates have met many blocks, with few in each.
+  /// The updates have met many blocks, with few in each.
+  bool isSpread = false;
+  bool hidesWindow = false;    ///< Once it has one.
   bool hasBeenInPlace = false; ///< An inspector's window has.
   /// An inspection that stops meeting new blocks goes on in a window,
   /// uncounted.
@@ -137,12 +148,16 @@ private:
   Range claimedAround(uintptr_t at);
   void endSampling();
   void inspectOnlyOutsideHull();
+  ie_queued *sendToWindow(ie_queued *first, ie_queued *last);
   void sendToBlocks(ie_queued *first, ie_queued *last);
 
   Scatterer *scatterer = nullptr;
   uintptr_t pendingAt = 0;
   uint64_t pending = 0;
   ie_queued queued[256];
+  Range hidden;
+  Trace *trace = nullptr;
+  const ie_queued *told = nullptr;
 
   /// No update that falls into one of these is deferred.
   Range extents[IE_MOST_EXTENTS + 1];

@@ -18,6 +18,7 @@ constexpr size_t mostLoads = 12;
 struct GatherPart : Part {
   struct Source {
     TokenRange load;
+    std::string identity;
     bool mayCopy, isInEveryInstance;
   };
   std::vector<Source> sources;
@@ -35,6 +36,10 @@ struct GatherPart : Part {
 
   void describe(SiteText &site, const Executor &) const override {
     site.sources = sources.size();
+    for (const auto &[number, source] : llvm::enumerate(sources))
+      if (!site.targets && source.isInEveryInstance &&
+          source.identity == sources[0].identity)
+        site.traced |= 1U << number;
     site.addTraits(
         {{llvm::any_of(sources, std::mem_fn(&Source::mayCopy)), "IE_COPIES"}});
   }
@@ -52,9 +57,13 @@ struct GatherPart : Part {
               const Executor &executor) const override {
     if (scope > 0)
       return;
+    // The check that such a loop's arrays are apart stands for the watches.
+    const bool isChecked = executor.site.traits.count("IE_INDEPENDENT") &&
+                           !executor.site.traits.count("IE_NEEDS_TEAM");
     executor.addWatches(copy, watches, [&](const WatchEdit &watch) {
-      return sources[watch.holder].mayCopy ? nameOf(watch.holder, executor)
-                                           : "";
+      return sources[watch.holder].mayCopy && !isChecked
+                 ? nameOf(watch.holder, executor)
+                 : "";
     });
     for (const auto &[number, source] : llvm::enumerate(sources))
       if (source.isInEveryInstance)
@@ -95,8 +104,11 @@ public:
         lvalue.getObjectKind() == OK_Ordinary &&
         !isa<AbstractConditionalOperator, BinaryOperator>(bare(lvalue)) &&
         !body.isPrivate(body.locator.placesOf(lvalue, frame)) &&
-        body.dependenceOf(lvalue, frame).isGather())
+        body.dependenceOf(lvalue, frame).isGather()) {
       loads.push_back({&lvalue, body.claim == Body::Claim::None});
+      body.gathered.push_back(
+          {accessTo(lvalue, false, false, frame, body.effects), true});
+    }
   }
 
   bool finds() const override {
@@ -142,7 +154,8 @@ public:
       if (number == part.sources.size()) {
         if (!isFirst || number == mostSources)
           continue;
-        part.sources.push_back({text->tokens, true, true});
+        part.sources.push_back(
+            {text->tokens, body.aliasing.identityOf(access), true, true});
       }
       present.insert(number);
       part.sources[number].mayCopy &=

@@ -2,6 +2,7 @@
 
 #include "accesses/scatter/Scatter.h"
 #include "executor/Executor.h"
+#include "llvm/ADT/StringExtras.h"
 #include <ie/scatter.h>
 
 using namespace clang;
@@ -25,8 +26,7 @@ struct Speller {
       return;
     for (const WatchEdit &watch : part.scopes[0].watches)
       if (canDeclare(watch) && extents[watch.holder].size() < IE_MOST_EXTENTS)
-        extents[watch.holder].emplace(executor.plain(watch.extent->tokens),
-                                      watch.extent->form);
+        extents[watch.holder].insert(declarationOf(watch));
   }
 
   std::string targetName(size_t number) const {
@@ -49,17 +49,20 @@ struct Speller {
   bool isDeclared(const WatchEdit &watch) const {
     const auto arrays = extents.find(watch.holder);
     return canDeclare(watch) && arrays != extents.end() &&
-           arrays->second.count(executor.plain(watch.extent->tokens));
+           arrays->second.count(declarationOf(watch));
   }
 
-  std::string declaration(unsigned target, StringRef array,
-                          Extent::Form form) const {
-    const std::string start =
-        formatv("{0}, {1}", executor.name("lane"), target);
+  std::string declarationOf(const WatchEdit &watch) const {
+    const auto &[tokens, form, step] = *watch.extent;
+    const std::string array = executor.plain(tokens),
+                      start = formatv("{0}, {1}", executor.name("lane"),
+                                      watch.holder),
+                      times =
+                          step == 1 ? "" : " * " + std::to_string(step) + "L";
     if (form == Extent::Form::Counted)
-      return formatv("IE_DECLARE_ELEMENTS({0}, {1}, {2}, {3});\n", start, array,
-                     executor.asCounter(construct.bounds->first),
-                     executor.trips());
+      return formatv("IE_DECLARE_ELEMENTS({0}, {1}, {2}{4}, {3}{4});\n", start,
+                     array, executor.asCounter(construct.bounds->first),
+                     executor.trips(), times);
     return formatv(
         form == Extent::Form::Vector
             ? "ie_declareExtent({0}, ie_elementsOf({1}), ie_bytesIn({1}));\n"
@@ -168,14 +171,17 @@ struct Speller {
   const Executor &executor;
   const Unit &unit = executor.unit;
   const Construct &construct = *executor.blueprint.construct;
-  /// By target: the arrays to declare.
-  std::map<unsigned, std::map<std::string, Extent::Form>> extents;
+  /// By target: the declarations of arrays.
+  std::map<unsigned, std::set<std::string>> extents;
 };
 
 } // namespace
 
 void ScatterPart::describe(SiteText &site, const Executor &executor) const {
   site.targets = targets.size();
+  // Threads that take turns have nothing to gain from an order.
+  if (firstIrregular && *firstIrregular < 16 && !lockedRead)
+    site.traced = 1U << *firstIrregular;
   site.addTraits({{isReplayable && !lockedRead, "IE_REPLAYABLE"},
                   {lockedRead.has_value(), "IE_LOCKED_READS"},
                   {isFenced, "IE_FENCED"},
@@ -190,8 +196,7 @@ std::string ScatterPart::open(const Executor &executor) const {
   const Speller speller(*this, executor);
   std::string text;
   for (const auto &[target, arrays] : speller.extents)
-    for (const auto &[array, form] : arrays)
-      text += speller.declaration(target, array, form);
+    text += llvm::join(arrays, "");
   for (const auto &[number, target] : llvm::enumerate(targets))
     text += formatv("IE_TARGET({0}, {1}, {2}, {3});\n",
                     speller.targetName(number), executor.name("lane"), number,

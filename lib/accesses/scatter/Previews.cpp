@@ -66,14 +66,14 @@ std::optional<Refusal> TargetDrafter::watchAccesses() {
       if (std::optional<WatchEdit> watch = drafter.watchOf(access);
           watch && (!access.straddlesUpdate || body.isTrusted)) {
         watch->holder = target.number;
-        if (isOwnText && !access.frame->caller &&
-            watch->form == WatchEdit::Form::Object)
-          watch->extent = drafter.findExtent(*access.object);
+        if (!access.frame->caller)
+          watch->extent = drafter.findExtent(access);
         // Where instances disagree on the extent, there is none.
         std::set<WatchEdit> &watches = editsOf(*access.frame).watches;
         if (auto known = watches.extract(*watch);
             known && !(known.value().extent && watch->extent &&
-                       known.value().extent->form == watch->extent->form))
+                       known.value().extent->form == watch->extent->form &&
+                       known.value().extent->step == watch->extent->step))
           watch->extent.reset();
         watches.insert(*watch);
         if (isLocked) {

@@ -74,9 +74,13 @@ void ScatterReader::addObstacle(Reason reason, const Stmt &where,
 
 void ScatterReader::addUpdate(const Update &update, Guard guard,
                               const Frame &frame) {
-  hasIrregularUpdate |=
+  const bool isIrregular =
       body.dependence.of(*update.element, frame).isIrregular();
+  hasIrregularUpdate |= isIrregular;
   ++body.updatesSeen;
+  body.updated.push_back(
+      {accessTo(*update.element, update.isPointer, true, frame, body.effects),
+       isIrregular});
   updates.push_back(
       {update, &frame, guard,
        update.isPointer ? body.locator.placesBehind(*update.element, frame)

@@ -23,6 +23,17 @@ std::optional<Subscript> splitSubscript(const Expr &element,
       return std::nullopt;
     return result.Val.getInt().getSExtValue();
   };
+  // A member counts as an element of its record.
+  if (const Step member = stepOf(spelled(element));
+      member.field && !member.field->isBitField() &&
+      member.field->getType()->isRealType()) {
+    const uint64_t offset = ast.getFieldOffset(member.field),
+                   size = ast.getTypeSize(element.getType());
+    return offset % size
+               ? std::nullopt
+               : std::optional(Subscript{&spelled(*member.base), nullptr,
+                                         int64_t(offset / size)});
+  }
   const auto [base, index] = asSubscript(spelled(element));
   if (!base)
     return std::nullopt;

@@ -63,6 +63,7 @@ struct ScatterPart : Part {
     std::optional<Anchor> base;
   };
   std::vector<Target> targets;
+  std::optional<unsigned> firstIrregular; ///< Among those.
   struct Edits {
     std::map<size_t, UpdateEdit> updates; ///< By first token.
     std::set<WatchEdit> watches;

@@ -13,12 +13,6 @@ namespace {
 /// The runtime logs a target's number in one byte.
 constexpr size_t mostTargets = 255;
 
-bool spansConditional(const Unit &unit, TokenRange tokens) {
-  return mentions(unit, tokens,
-                  {"#if", "#ifdef", "#ifndef", "#elif", "#elifdef", "#elifndef",
-                   "#else", "#endif"});
-}
-
 /// True for a loop whose end may rest on what its body reads.
 bool mayPoll(const Stmt &stmt) {
   const auto *loop = dyn_cast<ForStmt>(&stmt);
@@ -29,6 +23,21 @@ bool mayPoll(const Stmt &stmt) {
     return inside.of(variable).changes();
   };
   return uses(*loop->getCond(), changes) || uses(*loop->getInc(), changes);
+}
+
+/// The outermost record that `element` is a member of, or the pointer to it; or
+/// else `element` itself.
+const Expr &recordOf(const Expr &element) {
+  const Expr *record = &element;
+  for (Step step = stepOf(spelled(element));
+       step.staysInside() || (step.field && step.isArrow);
+       step = stepOf(spelled(*step.base))) {
+    if (step.field)
+      record = step.base;
+    if (step.isArrow)
+      break;
+  }
+  return *record;
 }
 
 /// No index bears on what an element may overlap, so one stands for its array.
@@ -176,7 +185,12 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
 
   // Updates share a target, and so a window, if they share an array and a kind.
   const Operator family = familyOf(update.terms.front().op);
-  std::string identity = aliasing.identityOf(access);
+  // So do the members of an array's records, whose copies would interleave.
+  const Expr &record = recordOf(*update.element);
+  std::string identity = aliasing.identityOf(
+      update.isPointer ? access
+                       : accessTo(record, record.getType()->isPointerType(),
+                                  true, frame, effects));
   identity =
       (identity.empty() ? "@" + std::to_string(statement->first) : identity) +
       nameOf(family).str();
@@ -209,6 +223,9 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
       }))
     targets.push_back({access, update.type(), family, edit.target,
                        guarded.guard == Guard::Reduction});
+  if (!part.firstIrregular &&
+      body.dependenceOf(*update.element, frame).isIrregular())
+    part.firstIrregular = edit.target;
   part.isFenced |= update.isFence;
   drafter.coverage.edited.insert({drafter.scopeOf(frame), statement->first});
   part.isReplayable &= arithmeticOf(update, unit.ast) == Arithmetic::Exact;

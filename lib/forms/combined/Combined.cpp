@@ -9,15 +9,6 @@ using namespace clang;
 namespace ie {
 namespace {
 
-bool isReduced(const LoopInstance &loop, const VarDecl &variable) {
-  bool found = false;
-  forEachPrivatised(*loop.directive, [&](const OMPClause &clause, const Expr &,
-                                         const VarDecl &item) {
-    found |= &item == &variable && isa<OMPReductionClause>(clause);
-  });
-  return found;
-}
-
 class Combined : public Pragma {
   std::optional<Refusal> read(const Body &instance,
                               const Needs &needs) override {
@@ -35,7 +26,7 @@ class Combined : public Pragma {
                     return !place.variable ||
                            instance.sharing.changed.of(*place.variable)
                                .isDeclared ||
-                           isReduced(instance.loop, *place.variable);
+                           instance.sharing.isReduced(*place.variable);
                   }));
         });
     return checkSplit(instance);
@@ -97,6 +88,8 @@ class Combined : public Pragma {
     site.addTraits({{isRemappable(executor), "IE_REMAPPABLE"},
                     {mayWidenChunks(executor), "IE_WIDENS_CHUNKS"},
                     {mayWidenChunks(executor), "IE_ORDERABLE"}});
+    if (hasStrips(executor))
+      describeStrips(site, executor);
     if (isRemappable(executor))
       site.validBits +=
           formatv(" | ie_chunksOverflow({0}, {1}, {2})", executor.trips(),
@@ -120,40 +113,13 @@ class Combined : public Pragma {
                : keptSchedule(executor);
   }
 
-  /// True if the first copy may count the iterations itself, in strips that are
-  /// dealt out as the schedule's chunks would be.
   bool hasStrips(const Executor &executor) const {
     const bool staysAlike =
         schedule == Schedule::Dynamic ||
         (schedule == Schedule::Static && chunk) ||
-        (schedule <= Schedule::Static && isStateless && !mindsThread);
-    return isSliced() && bounds && bounds->isPortable && !holdsBarrier &&
-           !has("ordered") && (staysAlike || takesChunk(executor, 1));
-  }
-
-  std::string strips(const Executor &executor) const {
-    const std::string strips = executor.name("strips"),
-                      strip = executor.name("strip"),
-                      slice = executor.name("slice"),
-                      pace = executor.name("pace");
-    const bool isOnDemand =
-        schedule == Schedule::Dynamic && !takesChunk(executor, 1);
-    return formatv(
-        "IE_STRIPS({0}, {1}, {2});\n#pragma omp for{3} schedule({4}, 1) "
-        "nowait\n"
-        "for (long {5} = 0; {5} < {0}.ie_count; ++{5}) {{\nIE_FOR_SLICES({6}, "
-        "{0}, {5}, {7}) {{\n{8}}\n}\n",
-        strips, executor.name("lane"),
-        takesChunk(executor, 1) ? runtimesChunk(executor)
-        : chunk                 ? executor.plain(*chunk)
-        : isOnDemand            ? "1"
-                                : "0",
-        keptClauses(executor, false),
-        isOnDemand ? "monotonic: dynamic" : "static", strip, slice, pace,
-        eitherBody(executor, pace + ".ie_executes",
-                   formatv("IE_FOR({0}, {1}, {2}, {3})\n", bounds->type,
-                           bounds->counter, executor.name("first"), slice)
-                       .str()));
+        (schedule <= Schedule::Static &&
+         (itinerary.isIndependent || (isStateless && !mindsThread)));
+    return canCount() && (staysAlike || takesChunk(executor, 1));
   }
 
   /// Reductions go to the region: they may wait for the team.
@@ -169,21 +135,22 @@ class Combined : public Pragma {
       changes.replace({token, token}, {name});
     }
     if (hasStrips(executor))
-      constants +=
-          formatv("const {0} {1} = {2};\n", bounds->type,
-                  executor.name("first"), executor.asCounter(bounds->first));
+      constants += beforeStrips(executor);
     const std::string begin =
         formatv("IE_BEGIN({0}, {1})", executor.arguments(), teamSize(executor));
     return {executor.branch(begin, constants, [&](size_t copy) {
       return "#pragma omp parallel" + keptClauses(executor, true) +
-             sharingClauses(executor) + "\n{\n" + executor.openLane(copy) +
-             pace(executor, copy) +
+             sharingClauses(executor) + "\n{\n" +
              (copy == 1 && hasStrips(executor)
-                  ? strips(executor)
-                  : "#pragma omp for" + keptClauses(executor, false) +
+                  ? strips(executor, takesChunk(executor, 1)
+                                         ? runtimesChunk(executor)
+                                         : "")
+                  : executor.openLane(copy) + pace(executor, copy) +
+                        "#pragma omp for" + keptClauses(executor, false) +
                         scheduleOf(executor, copy) + " nowait\n" +
-                        loopText(executor, copy, changes)) +
-             executor.closeLane() + "}\n";
+                        loopText(executor, copy, changes) +
+                        executor.closeLane()) +
+             "}\n";
     })};
   }
 

@@ -12,6 +12,25 @@ using namespace clang;
 namespace ie {
 namespace {
 
+/// A static schedule tells which thread runs an iteration, so it matters unless
+/// all that the body names is the same for each.
+bool isAlikeForAll(const Body &body) {
+  const auto region = llvm::find_if(llvm::reverse(body.loop.enclosing),
+                                    [](const OMPExecutableDirective *outer) {
+                                      return isOpenMPParallelDirective(
+                                          outer->getDirectiveKind());
+                                    });
+  if (region == body.loop.enclosing.rend())
+    return false;
+  const Variables around(**region);
+  return !uses(body.loop.body(), [&](const VarDecl &variable) {
+    return !body.sharing.changed.of(variable).isDeclared &&
+           !body.sharing.isCopiedHere(variable) &&
+           !llvm::is_contained(body.sharing.counters, &variable) &&
+           (body.sharing.isPrivate(variable) || around.of(variable).isDeclared);
+  });
+}
+
 class Worksharing : public Pragma {
   std::optional<Refusal> read(const Body &instance,
                               const Needs &needs) override {
@@ -23,14 +42,20 @@ class Worksharing : public Pragma {
       return refusalAt(unit, Reason::TooLarge, *loop.directive);
     if (const Stmt *cancel = findCancellation(loop))
       return refusalAt(unit, Reason::Synchronises, *cancel);
+    if (schedule == Schedule::Guided ||
+        (schedule == Schedule::Static && !isAlikeForAll(instance)))
+      itinerary.keepOrder();
+    // A team meets to defer its updates, or to share out a new order.
+    const bool wantsTeam = needs.defers || itinerary.isIndependent;
     const Stmt *wait =
-        needs.defers ? findWaitBefore(loop, instance.effects) : nullptr;
+        wantsTeam ? findWaitBefore(loop, instance.effects) : nullptr;
     // A reduction may wait for the team, while a thread waits for its turn.
-    teamMeets = needs.defers && !wait && (!hasNowait || endsRegion(loop)) &&
+    teamMeets = wantsTeam && !wait && (!hasNowait || endsRegion(loop)) &&
                 reductions.empty();
     if (teamMeets)
       return std::nullopt;
 
+    wait = needs.defers ? wait : nullptr;
     const auto hasLoop =
         holds<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, GotoStmt>;
     mayBeTiny =
@@ -62,16 +87,32 @@ class Worksharing : public Pragma {
            flushesFirst == static_cast<const Worksharing &>(other).flushesFirst;
   }
 
+  /// In a region, only independence shows that strips may stand for the
+  /// schedule.
+  bool hasStrips() const {
+    return teamMeets && canCount() && itinerary.isIndependent;
+  }
+
+  void describe(SiteText &site, const Executor &executor) const override {
+    Pragma::describe(site, executor);
+    if (hasStrips())
+      describeStrips(site, executor);
+  }
+
   std::vector<Wrap> spell(const Executor &executor) const override {
     if (!teamMeets)
       return spellSolo(executor);
     return {executor.branch(
         "IE_BEGIN_TEAM(" + executor.arguments() + ")", "", [&](size_t copy) {
-          return "{\n" + executor.openLane(copy) + pace(executor, copy) +
-                 "#pragma omp for" + keptClauses(executor, false) +
-                 keptSchedule(executor) + " nowait\n" +
-                 loopText(executor, copy, Copy(executor.unit)) +
-                 executor.closeLane() + "}\n";
+          return "{\n" +
+                 (hasStrips()
+                      ? beforeStrips(executor) + strips(executor)
+                      : executor.openLane(copy) + pace(executor, copy) +
+                            "#pragma omp for" + keptClauses(executor, false) +
+                            keptSchedule(executor) + " nowait\n" +
+                            loopText(executor, copy, Copy(executor.unit)) +
+                            executor.closeLane()) +
+                 "}\n";
         })};
   }
 

@@ -35,6 +35,7 @@
 #include <ie/frame.h>
 #include <ie/gather.h>
 #include <ie/loop.h>
+#include <ie/order.h>
 #include <ie/scatter.h>
 
 #pragma pop_macro("parallel")

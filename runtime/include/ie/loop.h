@@ -39,7 +39,10 @@ enum {
   IE_FENCED = 1 << 12, /* Locks or fences order the updates for others. */
   IE_SEES_ORIGINAL = 1 << 13, /* A read may be of a reduced array's original. */
   IE_WIDENS_CHUNKS = 1 << 14, /* The order rests on ie_chunk. */
-  IE_SLICED = 1 << 15         /* The first copy has the body as written too. */
+  IE_SLICED = 1 << 15,        /* The first copy has the body as written too. */
+  IE_GUIDED = 1 << 16,        /* It takes its iterations from a guide. */
+  IE_INDEPENDENT = 1 << 17,   /* They may run in any order. */
+  IE_NEEDS_TEAM = 1 << 18     /* That follows only from a team's racing. */
 };
 
 typedef struct ie_site {
@@ -131,7 +134,9 @@ enum {
   IE_MAY_CALL_ROLL = 8,  /* ie_decide may ask for that, by returning -1. */
   IE_IS_BOUND = 16, /* A roll call without its `proc_bind` could end threads. */
   IE_KEEP_ORIGINAL = 32,
-  IE_MAY_REVIEW = 64 /* The team can meet after the loop, instead of before. */
+  IE_MAY_REVIEW = 64, /* The team can meet after the loop, instead of before. */
+  IE_KEEP_ORDER =
+      128 /* Arrays overlap, so iterations may not be independent. */
 };
 /* GCC deals out static chunks in the counter's type, which may be `int`. */
 IE_INLINE int ie_chunksOverflow(long __trips, long __chunk, int __threads) {

@@ -1,0 +1,142 @@
+// Guide: hearing each iteration's rows, and planning from them.
+
+#include "Crew.h"
+#include <cmath>
+
+namespace ie {
+namespace {
+
+template <class Holder, class Visit>
+void forEachTraced(const Array<Holder> &holders, unsigned traced, Visit visit) {
+  for (; traced; traced &= traced - 1)
+    visit(holders[size_t(__builtin_ctz(traced))]);
+}
+
+} // namespace
+
+void Guide::listen() {
+  listens = true;
+  // Without a known start, rows are counted from address 0.
+  if (!footprint.rowArrays)
+    showRows(0, sizeof(double));
+  // Each load that a source tells of is a call.
+  const bool wantsFirst = !lane->scatterer && !survey.size() &&
+                          order->router.rowsPerIteration() == 1;
+  trace.start(rows[0].base, rows[0].bytes, wantsFirst ? 1 : Trace::capacity);
+  if (lane->scatterer)
+    forEachTraced(lane->scatterer->targets, traced,
+                  [&](Target &target) { target.tellTo(&trace); });
+}
+
+void Guide::stopListening() {
+  traces = false;
+  if (lane->scatterer)
+    forEachTraced(lane->scatterer->targets, traced,
+                  [](Target &target) { target.tellTo(nullptr); });
+  else
+    forEachTraced(lane->sources, traced,
+                  [](Source &source) { source.tellTo(nullptr); });
+}
+
+void Guide::beginTrace(ie_batch batch, long position) {
+  if (!listens)
+    listen();
+  if (!lane->scatterer)
+    forEachTraced(lane->sources, traced,
+                  [&](Source &source) { source.tellTo(&trace); });
+  trace.clear();
+  tracedBatch = batch;
+  tracedPosition = position;
+}
+
+void Guide::endTrace() {
+  const auto [iterations, count] = std::exchange(tracedBatch, {});
+  if (lane->scatterer)
+    forEachTraced(lane->scatterer->targets, traced,
+                  [](Target &target) { target.tellQueued(); });
+  if (survey.size()) {
+    if (!survey[0].add(trace))
+      endSurvey();
+    return;
+  }
+  const size_t each = trace.size() / size_t(count);
+  for (size_t i = 0; i < size_t(count); ++i)
+    keep(iterations ? iterations[i] : size_t(tracedPosition) + i,
+         trace.rowsIn({i * each, (i + 1) * each},
+                      order->router.rowsPerIteration()));
+}
+
+void Guide::keep(size_t iteration, const RowList &list) {
+  uint32_t *const first = order->router.rowsOf(iteration), *next = first;
+  for (const uintptr_t row : list) {
+    const uintptr_t number = row - order->prospect.rowBias;
+    if (number != noRow && number <= UINT32_MAX) {
+      hull = hull.joined({number, number + 1});
+      *next++ = uint32_t(number);
+    }
+  }
+  while (next != first + order->router.rowsPerIteration())
+    *next++ = noRow;
+}
+
+/// A trace that is cut short is worth nothing, so it had better stop early.
+void Guide::foresee(double time, double room) {
+  constexpr long warmParts = 128, tellingParts = 16;
+  const long all = execution->trips / lane->threads;
+  if (!warm.done && done >= all / warmParts)
+    warm = {time, done};
+  if (!warm.done || done - warm.done < all / tellingParts + 1 || done > all / 2)
+    return;
+  const double toCome =
+      ((time - warm.time) / double(done - warm.done) -
+       execution->originalSeconds / double(all + 1)) *
+          double(all - done) +
+      Router::price(order->prospect, execution->trips, lane->threads) / 2;
+  if (toCome > room)
+    neededStake = execution->stake + toCome - room;
+}
+
+void Guide::endSurvey() {
+  if (listens) {
+    Prospect &prospect = order->prospect =
+        survey[0].judge(footprint, execution->mayPermute,
+                        settings().forced == Strategy::Reorder ||
+                            (erratic::isOn && erratic::factor() > 2));
+    prospect.ownArray = footprint.ownArrays ? own[0].first : 0;
+    if (!lane->scatterer) {
+      // A gather has its own ways to fetch ahead, and stops telling early.
+      prospect.method =
+          prospect.method == Method::Fetch ? Method::None : prospect.method;
+      prospect.mayFetch = false;
+      prospect.iterationsInTrace = 1;
+    }
+    hasSurveyed = true;
+    surveySeconds = now() - began;
+  }
+  survey.clear();
+  stopListening();
+}
+
+void Guide::finish() {
+  if (tracedBatch.ie_count)
+    endTrace();
+  if (survey.size())
+    endSurvey();
+  stopListening();
+}
+
+bool Guide::plan() {
+  if (!execution->course.traces)
+    return false;
+  if (!std::exchange(isEnrolled, true)) {
+    order->router.enrol(lane->thread, hull, hasGivenUp);
+    planningDeadline = execution->isPaced ? began + execution->originalSeconds +
+                                                execution->stake
+                                          : HUGE_VAL;
+    return true;
+  }
+  return order->router.step(order->route, lane->thread, lane->threads,
+                            planningDeadline);
+}
+
+} // namespace ie
