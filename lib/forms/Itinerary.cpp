@@ -2,7 +2,6 @@
 #include "analysis/Library.h"
 #include "body/Independence.h"
 #include "frontend/Walk.h"
-#include "clang/AST/StmtCXX.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <ie/order.h>
 
@@ -15,24 +14,6 @@ namespace {
 /// A longer body has so much else to do that its order matters little.
 constexpr size_t mostAccesses = 1000;
 constexpr size_t mostOverlaps = 32;
-
-/// Visits what runs whenever `code` does. False if what follows it may not.
-bool forEachCertain(const Stmt &code,
-                    llvm::function_ref<void(const Stmt &)> visit) {
-  const auto *operation = dyn_cast<BinaryOperator>(&code);
-  if ((!isa<Expr, CompoundStmt, DeclStmt, OMPAtomicDirective>(code)) ||
-      isa<AbstractConditionalOperator, UnaryExprOrTypeTraitExpr, StmtExpr,
-          GenericSelectionExpr, ChooseExpr, CXXNoexceptExpr>(code) ||
-      (operation && operation->isLogicalOp()))
-    return !jumpsOut(code);
-  bool goesOn = true;
-  forEachChild(code, [&](const Stmt &child) {
-    goesOn = goesOn && forEachCertain(child, visit);
-  });
-  if (goesOn)
-    visit(code);
-  return goesOn;
-}
 
 class ItineraryFinder {
 public:

@@ -78,6 +78,23 @@ bool jumpsOut(const Stmt &code, bool isLoopBody, bool takesBreak) {
   return jumps;
 }
 
+bool forEachCertain(const Stmt &code,
+                    llvm::function_ref<void(const Stmt &)> visit) {
+  const auto *operation = dyn_cast<BinaryOperator>(&code);
+  if (!isa<Expr, CompoundStmt, DeclStmt, OMPAtomicDirective>(code) ||
+      isa<AbstractConditionalOperator, UnaryExprOrTypeTraitExpr, StmtExpr,
+          GenericSelectionExpr, ChooseExpr, CXXNoexceptExpr>(code) ||
+      (operation && operation->isLogicalOp()))
+    return !jumpsOut(code);
+  bool goesOn = true;
+  forEachChild(code, [&](const Stmt &child) {
+    goesOn = goesOn && forEachCertain(child, visit);
+  });
+  if (goesOn)
+    visit(code);
+  return goesOn;
+}
+
 std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {
   FunctionCollector collector;
   collector.TraverseAST(ast);

@@ -42,6 +42,11 @@ template <class... Kinds> bool holds(const clang::Stmt &root) {
 bool jumpsOut(const clang::Stmt &code, bool isLoopBody = false,
               bool takesBreak = false);
 
+/// Visits, operands first, some of what runs whenever `code` does: nothing in a
+/// branch or an inner loop. False if what follows it may not run.
+bool forEachCertain(const clang::Stmt &code,
+                    llvm::function_ref<void(const clang::Stmt &)> visit);
+
 /// Every function with a body, system headers included: template patterns and
 /// their instances, lambdas' call operators, and implicit members.
 std::vector<const clang::FunctionDecl *> definedFunctions(clang::ASTContext &);

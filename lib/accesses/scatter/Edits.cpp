@@ -105,7 +105,21 @@ struct Speller {
     return formatv("IE_UPDATE({0}, ", target);
   }
 
-  void changeUpdate(Copy &copy, const UpdateEdit &update) const {
+  /// True if a row checks all of the watch's elements before it starts.
+  bool isCheckedBy(const UpdateEdit &update, const WatchEdit &watch,
+                   const ScatterPart::Edits &scope) const {
+    return update.row && watch.form == WatchEdit::Form::Object &&
+           !isDeclared(watch) &&
+           update.row->operands.count(
+               {watch.tokens.first, watch.tokens.last}) &&
+           llvm::none_of(scope.watches, [&](const WatchEdit &inner) {
+             return watch.tokens.first <= inner.tokens.first &&
+                    inner.tokens.last < watch.tokens.last;
+           });
+  }
+
+  void changeUpdate(Copy &copy, const UpdateEdit &update,
+                    const ScatterPart::Edits &scope) const {
     const std::string through = toElement(update);
     const Copy::Piece open = through.empty() ? "(" : "(" + through + "(",
                       close = through.empty() ? ")" : "))";
@@ -142,20 +156,31 @@ struct Speller {
     add({update.endsInSemicolon ? ";" : ""});
     copy.replace(update.statement, std::move(pieces));
     if (update.row)
-      changeRow(copy, update);
+      changeRow(copy, update, scope);
   }
 
   /// The inner loop is spelled twice, so that for a row that is held it has no
   /// branch and no call, and can be vectorised.
-  void changeRow(Copy &copy, const UpdateEdit &update) const {
+  void changeRow(Copy &copy, const UpdateEdit &update,
+                 const ScatterPart::Edits &scope) const {
     const UpdateEdit::Row &row = *update.row;
-    const std::string hold =
+    std::string hold =
         formatv("{0} = IE_ROW({1}, {2}, ({3}), ({4}) - ({5}));",
                 executor.name("row"), targetName(update.target),
                 nameOf(update.terms[0].op), executor.plain(update.element),
                 executor.plain(row.bound), executor.plain(row.counter));
+    for (const WatchEdit &watch : scope.watches) {
+      if (!isCheckedBy(update, watch, scope))
+        continue;
+      const std::string arguments =
+          targetName(watch.holder) + ", " + executor.name("row");
+      hold += formatv(" IE_CHECK_ROW({0}, ({1}), ({2}), ({3}));", arguments,
+                      executor.plain(watch.tokens), executor.plain(row.counter),
+                      executor.plain(row.bound));
+      copy.surround(watch.tokens, "IE_WATCHED_IN_ROW(" + arguments + ", ", ")");
+    }
     const std::string start =
-        formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {3} } if "
+        formatv("{{ struct ie_row {0} = {{0, 0}; {{ {1} if ({2}) {{ {3} } } if "
                 "(ie_isHeld({0})) {{ ",
                 executor.name("row"), executor.plain(row.init),
                 executor.plain(row.condition), hold);
@@ -221,12 +246,17 @@ void ScatterPart::change(Copy &copy, size_t number,
   const Speller speller(*this, executor);
   const Edits &scope = scopes[number];
   executor.addWatches(copy, scope.watches, [&](const WatchEdit &watch) {
-    return speller.isDeclared(watch) ? "" : speller.targetName(watch.holder);
+    const bool isInRow = llvm::any_of(scope.updates, [&](const auto &update) {
+      return speller.isCheckedBy(update.second, watch, scope);
+    });
+    return isInRow || speller.isDeclared(watch)
+               ? ""
+               : speller.targetName(watch.holder);
   });
   for (const auto &[first, lock] : scope.locks)
     copy.replace(lock.first, {"(void)(", lock.second, ")"});
   for (const auto &[first, update] : scope.updates)
-    speller.changeUpdate(copy, update);
+    speller.changeUpdate(copy, update, scope);
   for (const auto &[first, preview] : scope.previews)
     if (lockedRead)
       speller.addPreview(copy, scope, preview);

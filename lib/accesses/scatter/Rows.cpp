@@ -94,8 +94,7 @@ TargetDrafter::rowOf(const GuardedUpdate &guarded) const {
   const Update &update = guarded.update;
   const ForStmt *loop = guarded.soleLoop;
   const auto counting = loop ? asCountingLoop(*loop) : std::nullopt;
-  const auto [base, index] = asSubscript(spelled(*update.element));
-  if (!counting || counting->includesBound || !base || update.isPointer ||
+  if (!counting || counting->includesBound || update.isPointer ||
       update.terms.size() > 1 || isComplex(update.type()) ||
       unit.ast.getTypeSize(counting->counter->getType()) < 32 ||
       cast<BinaryOperator>(bare(*loop->getCond())).getOpcode() != BO_LT ||
@@ -104,20 +103,6 @@ TargetDrafter::rowOf(const GuardedUpdate &guarded) const {
       !counting->bound->getType()->isIntegerType())
     return std::nullopt;
 
-  // The index is the counter, or that plus an offset in a type that cannot
-  // wrap.
-  const Expr *offset = nullptr, *step = &spelled(*index);
-  if (const auto *sum = dyn_cast<BinaryOperator>(step);
-      sum && sum->getOpcode() == BO_Add &&
-      (sum->getType()->isSignedIntegerType() ||
-       unit.ast.getTypeSize(sum->getType()) == 64)) {
-    offset = sum->getLHS();
-    step = &spelled(*sum->getRHS());
-    if (variableNamedBy(step) != counting->counter) {
-      offset = sum->getRHS();
-      step = &spelled(*sum->getLHS());
-    }
-  }
   const Variables inner(*loop);
   const Frame &frame = *guarded.frame;
   const auto isFixed = [&](const Expr *expr) {
@@ -125,6 +110,22 @@ TargetDrafter::rowOf(const GuardedUpdate &guarded) const {
                      !uses(*expr, [&](const VarDecl &variable) {
                        return inner.of(variable).changes();
                      }));
+  };
+  // The index is the counter, or that plus an offset.
+  const auto walks = [&](const Expr &element, bool mayWrap) {
+    const auto [base, index] = asSubscript(spelled(element));
+    if (!base || !isFixed(base))
+      return false;
+    const auto isCounter = [&](const Expr *expr) {
+      return variableNamedBy(&spelled(*expr)) == counting->counter;
+    };
+    const auto *sum = dyn_cast<BinaryOperator>(&spelled(*index));
+    return isCounter(index) ||
+           (sum && sum->getOpcode() == BO_Add &&
+            (mayWrap || sum->getType()->isSignedIntegerType() ||
+             unit.ast.getTypeSize(sum->getType()) == 64) &&
+            ((isCounter(sum->getRHS()) && isFixed(sum->getLHS())) ||
+             (isCounter(sum->getLHS()) && isFixed(sum->getRHS()))));
   };
   bool onlyUpdates = isPure(*counting->first, frame, effects) &&
                      !uses(*counting->first, [&](const VarDecl &variable) {
@@ -151,19 +152,26 @@ TargetDrafter::rowOf(const GuardedUpdate &guarded) const {
       isLocalTo(*counting->counter, *frame.function) &&
       !counting->counter->getType()->isReferenceType() &&
       !effects.variables.of(*frame.function).of(*counting->counter).escapes();
-  if (variableNamedBy(step) != counting->counter || !onlyUpdates ||
-      !hidesCounter || !isFixed(base) || !isFixed(offset) ||
+  if (!walks(*update.element, false) || !onlyUpdates || !hidesCounter ||
       !isFixed(counting->bound) || !whole || !condition || !counter || !bound ||
       // A pragma before the loop must stay next to it.
       spansDirective(unit, {whole->first - 1, condition->last}) ||
       mentions(unit, {whole->first - 1, whole->first}, {"_Pragma"}) ||
       !spelledRange(unit, *whole))
     return std::nullopt;
-  return UpdateEdit::Row{*whole,
-                         {whole->first + 2, condition->first - 1},
-                         *condition,
-                         *counter,
-                         *bound};
+  UpdateEdit::Row row = {*whole,     {whole->first + 2, condition->first - 1},
+                         *condition, *counter,
+                         *bound,     {}};
+  forEachCertain(*loop->getBody(), [&](const Stmt &stmt) {
+    const auto *load = dyn_cast<ImplicitCastExpr>(&stmt);
+    if (!load || load->getCastKind() != CK_LValueToRValue ||
+        !load->getType()->isBuiltinType() || !walks(*load->getSubExpr(), true))
+      return;
+    if (const auto tokens =
+            drafter.tokensIn(frame, spelled(*load).getSourceRange()))
+      row.operands.emplace(tokens->first, tokens->last);
+  });
+  return row;
 }
 
 } // namespace ie

@@ -35,6 +35,8 @@ struct UpdateEdit {
   /// An inner loop that makes this update to adjacent elements.
   struct Row {
     TokenRange loop, init, condition, counter, bound;
+    /// The first and last tokens of loads that walk along rows of their own.
+    std::set<std::pair<size_t, size_t>> operands;
   };
   std::optional<Row> row;
   /// Updates at fixed distances share a check. Distances are in elements.

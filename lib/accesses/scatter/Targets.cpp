@@ -234,6 +234,8 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
       editsOf(frame).updates.try_emplace(statement->first, edit);
   if (!edit.row)
     known->second.row.reset();
+  else if (known->second.row)
+    llvm::set_intersect(known->second.row->operands, edit.row->operands);
   if (!isNew &&
       (known->second.target != edit.target ||
        known->second.isComplex != edit.isComplex ||

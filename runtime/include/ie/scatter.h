@@ -279,6 +279,10 @@ typedef struct ie_row {
 
 IE_INLINE int ie_isHeld(ie_row __row) { return __row.isHeld; }
 
+IE_INLINE void ie_holdOnlyIf(ie_row *__row, int __holds) {
+  __row->isHeld &= __holds;
+}
+
 IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
                           int __kind) {
   const ie_size __place = ie_placeOf(&__target->ie_head, __at);
@@ -336,6 +340,29 @@ IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
                    ? (void *)((ie_address)__ie_at + row.ie_shift)              \
                    : ie_slot(target, IE_THIS_UPDATE),                          \
                IE_##op, IE_APPLY_##op, element, operand)
+
+/* A row is held only if the operands that walk along with it need no watch. The
+ * last one's address shows whether their index wraps. */
+IE_INLINE int ie_isUnwatched(const ie_view *__view, ie_address __first,
+                             ie_address __last, ie_size __count,
+                             ie_size __bytes) {
+  return __last - __first == (__count - 1) * __bytes &&
+         (__last + __bytes <= __view->ie_watchBegin ||
+          __first >= __view->ie_watchBegin + __view->ie_watchBytes);
+}
+#define IE_CHECK_ROW(target, row, element, counter, bound)                     \
+  do {                                                                         \
+    const __typeof__(counter + 0) __ie_start = counter;                        \
+    const ie_address __ie_first = (ie_address) & element;                      \
+    counter = bound - 1;                                                       \
+    ie_holdOnlyIf(&row, ie_isUnwatched(&(target)->ie_head, __ie_first,         \
+                                       (ie_address) & element,                 \
+                                       (ie_size)(counter - __ie_start) + 1,    \
+                                       sizeof element));                       \
+    counter = __ie_start;                                                      \
+  } while (0)
+#define IE_WATCHED_IN_ROW(target, row, ...)                                    \
+  (*(ie_isHeld(row) ? &(__VA_ARGS__) : &IE_WATCHED(target, __VA_ARGS__)))
 
 /* Announces an update, which then will not have to wait for another thread. */
 #define IE_EXPECT(target, op, element)                                         \
