@@ -93,11 +93,10 @@ void Driver::recordOrder(double seconds, bool isSteady) {
   Passage passage = {seconds, isSteady};
   for (unsigned thread = 0; thread < threads; ++thread) {
     const Guide &guide = crew->lanes[thread].guide;
+    passage.hasSurveyed |= guide.hasSurveyed;
     passage.hasGivenUp |= guide.hasGivenUp;
     passage.neededStake = std::max(passage.neededStake, guide.neededStake);
   }
-  if (execution.course.surveys && !crew->lanes[threads - 1].guide.hasSurveyed)
-    return;
   if (plan->order.record(execution.course, passage) && site->targets)
     plan->scatter.forgetExecutors();
 }
@@ -142,7 +141,9 @@ double Driver::recordExecution(double seconds, Summary &summary) {
     saved = recordGather(outcomeOf(gather));
   } else if (!scatters && course.surveys) {
     // All but a few of its iterations ran as written.
-    saved = -crew->lanes[crew->lanes[0].threads - 1].guide.surveySeconds;
+    saved = 0;
+    for (unsigned thread = 0; thread < crew->lanes[0].threads; ++thread)
+      saved -= crew->lanes[thread].guide.surveySeconds;
     plan->gather.observeOriginal(seconds + saved);
   } else if (!scatters && !course.traces) {
     plan->gather.noteAside(saved);

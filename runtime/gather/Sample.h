@@ -22,7 +22,6 @@ public:
     // The hardware fetches a line that follows a recent one by itself.
     const auto line = uint32_t(at / cacheLine);
     jumps += !isRecent(line) && !isRecent(line - 1);
-    repeats += isRecent(line);
     recent[placeOf(line)] = line;
     return ++count < wanted;
   }
@@ -34,15 +33,12 @@ public:
     return jumps > count / loadsPerJump &&
            hull.size() > cachesToMiss * coreCacheBytes();
   }
-  /// Some elements are far more popular than chance would make them.
-  bool isSkewed() const { return repeats > count / loadsPerRepeat; }
   /// Probably too much for the shared cache as well.
   bool isVast() const { return hull.size() > cachesIfVast * coreCacheBytes(); }
 
 private:
-  /// Rarer jumps hide behind the loads between them. Uniform loads over a vast
-  /// source repeat a recent line more rarely than the second.
-  static constexpr unsigned loadsPerJump = 4, loadsPerRepeat = 128;
+  /// Rarer jumps hide behind the loads between them.
+  static constexpr unsigned loadsPerJump = 4;
   /// In a core's caches: from where most loads miss it, and the shared one too.
   static constexpr size_t cachesToMiss = 2, cachesIfVast = 8;
   static constexpr unsigned recentBits = 10;
@@ -52,7 +48,7 @@ private:
   bool isRecent(uint32_t line) const { return recent[placeOf(line)] == line; }
 
   uint32_t recent[1U << recentBits] = {};
-  unsigned wanted, count = 0, jumps = 0, repeats = 0;
+  unsigned wanted, count = 0, jumps = 0;
   uintptr_t first = 0;
   uint64_t hash = 0;
   Range hull;

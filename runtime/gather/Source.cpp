@@ -25,7 +25,6 @@ void planGathers(const Array<SourcePlan> &plans, size_t count, bool isCyclic,
     survey.isScattered = true;
     outcome.hasChanged |= plan.hasChanged;
     survey.mayCopy |= plan.mayCopy;
-    survey.isSkewed |= plan.isSkewed;
     isVast |= plan.isVast;
   }
   outcome.isLongShot = survey.isScattered && !isVast;
@@ -94,7 +93,6 @@ void Source::finish() {
     plan->signature = sampled.signature();
     plan->sampledLoads = sampled.size();
     plan->isScattered = sampled.isScattered();
-    plan->isSkewed = sampled.isSkewed();
     plan->isVast = sampled.isVast();
   } else if (decision.strategy == Strategy::Original) {
     endRecording(/*isWhole=*/true);
@@ -304,8 +302,7 @@ void Source::missCopy(ie_source *self, ie_address at, ie_size) {
   Source &source = sourceOf(self);
   const size_t element = source.elementAt(at);
   source.alive = source.alive.joined({element, element + 1});
-  if (source.ie_cursors ? !source.plan->stream.skip(element)
-                        : !source.skipOnTape(element))
+  if (!source.plan->stream.skip(element))
     source.countMiss();
   if (++source.directLoads == source.nextRefresh && source.ie_miss)
     source.refresh();

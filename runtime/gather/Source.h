@@ -16,7 +16,7 @@ struct SourcePlan {
   // From the last sample.
   uint64_t signature = 0; ///< 0 if there has been no probe.
   unsigned sampledLoads = 0;
-  bool hasChanged = false, isSkewed = false, isVast = false;
+  bool hasChanged = false, isVast = false;
   bool isScattered = true; ///< Otherwise the load is best left alone.
   bool mayCopy = false;
 
@@ -27,7 +27,7 @@ struct SourcePlan {
 
 /// What the probes saw of the sources whose loads are scattered.
 struct GatherSurvey {
-  bool isScattered = false, mayCopy = false, isSkewed = false;
+  bool isScattered = false, mayCopy = false;
   bool isCyclic = false; ///< The iterations were dealt out anew.
 };
 

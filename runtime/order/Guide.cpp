@@ -20,16 +20,19 @@ void Guide::open(const Execution &newExecution, Order &newOrder,
   surveySeconds = neededStake = 0;
   warm = {};
   hasGivenUp = hasSurveyed = executes = listens = isEnrolled = false;
-  // The first iterations are often special, so the last thread surveys.
-  traces = execution->course.traces ||
-           (execution->course.surveys && lane->thread == lane->threads - 1 &&
-            survey.create(1));
+  // The first iterations are often special, so the last thread surveys, unless
+  // it may get none.
+  maySurvey = execution->course.surveys && (lane->thread == lane->threads - 1 ||
+                                            execution->traits & IE_DYNAMIC);
+  traces = execution->course.traces || maySurvey;
   if (lane->scatterer && execution->course.traces)
     for (size_t index = 0; index < lane->scatterer->targets.size(); ++index)
       lane->scatterer->targets[index].hidesWindow =
           index < 32 && traced >> index & 1;
   began = now();
-  nextLook = execution->isPaced && !execution->course.surveys
+  // An inspector that is surveyed keeps its own pace.
+  nextLook = execution->isPaced && (!execution->course.surveys ||
+                                    (maySurvey && !lane->scatterer))
                  ? stride.start(began, execution->stake,
                                 execution->originalSeconds * lane->threads /
                                     double(execution->trips))
@@ -67,12 +70,14 @@ long Guide::chunk(long written) const {
 
 long Guide::nextSlice() {
   constexpr long tracedSlice = 256;
-  return traces ? tracedSlice : restAsWritten;
+  return traces ? std::clamp(nextLook - done, 1L, tracedSlice) : restAsWritten;
 }
 
 ie_batch Guide::nextBatch(long position, long sliceEnd, long stripEnd) {
   if (tracedBatch.ie_count)
     endTrace();
+  if (executes && std::exchange(maySurvey, false))
+    traces = !order->hasSurveyor.exchange(true) && survey.create(1);
   if (done >= nextLook)
     keepPace();
   // The body as written shows no addresses.
@@ -139,14 +144,24 @@ void Guide::fetch(size_t position, size_t stripEnd) const {
   }
 }
 
+double Guide::expectedSeconds() const {
+  return execution->originalSeconds * lane->threads * double(done) /
+         double(execution->trips);
+}
+
 void Guide::keepPace() {
   // Iterations differ, and a winner runs with no stake.
   constexpr double noise = 0.05, leastShare = 0.01;
   const double time = now(), original = execution->originalSeconds;
-  const double expected =
-      original * lane->threads * double(done) / double(execution->trips);
+  const double expected = expectedSeconds();
   const double room = std::max(execution->stake, leastShare * original) +
                       (1 + noise) * expected - (time - began);
+  if (execution->course.surveys) {
+    if (room < 0 && survey.size())
+      endSurvey();
+    nextLook = traces ? done + stride.next(time, room) : LONG_MAX;
+    return;
+  }
   if (traces)
     foresee(time, room);
   hasGivenUp = room < 0 || neededStake > 0 || (traces && order->isTraceVoid);

@@ -31,8 +31,8 @@ public:
 
   bool hasGivenUp = false;
   bool hasSurveyed = false;
-  double surveySeconds = 0;
-  double neededStake = 0; ///< If it gave up on foreseeing that.
+  double surveySeconds = 0; ///< Beyond what its iterations would have taken.
+  double neededStake = 0;   ///< If it gave up on foreseeing that.
 
 private:
   struct Rows {
@@ -51,6 +51,7 @@ private:
   void endTrace();
   void keep(size_t iteration, const RowList &list);
   void endSurvey();
+  double expectedSeconds() const;
   void keepPace();
   void foresee(double time, double room);
   void fetch(size_t position, size_t stripEnd) const;
@@ -68,6 +69,7 @@ private:
 
   /// It wants the rows of each iteration, and it gets them.
   bool traces = false, listens = false;
+  bool maySurvey = false;
   ie_batch tracedBatch = {}; ///< Under way, from that position on.
   long tracedPosition = 0;
   Trace trace;

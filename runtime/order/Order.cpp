@@ -116,8 +116,9 @@ bool Order::prepare(const Request &request, const Policy &policy,
 bool Order::record(Course course, const Passage &passage) {
   const bool hadRoute = hasRoute();
   if (course.surveys) {
-    stage = Stage::Surveyed;
-    if (prospect.method == Method::None)
+    hasSurveyor = false;
+    stage = passage.hasSurveyed ? Stage::Surveyed : stage;
+    if (passage.hasSurveyed && prospect.method == Method::None)
       giveUp();
   } else if (course.traces) {
     makingSeconds = passage.seconds;

@@ -22,6 +22,7 @@ struct Passage {
   double seconds = 0;
   /// The time says what the route is worth: no inspection or set-up is in it.
   bool isSteady = false;
+  bool hasSurveyed = false;
   bool hasGivenUp = false; ///< Some thread lost the stake,
   double neededStake = 0;  ///< or saw in time that it would take this.
 };
@@ -55,6 +56,7 @@ public:
   Prospect prospect;
   Route route;
   Router router;
+  std::atomic<bool> hasSurveyor;
   std::atomic<bool> isTraceVoid; ///< Some thread has given up its part.
 
 private:

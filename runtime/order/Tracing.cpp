@@ -111,7 +111,7 @@ void Guide::endSurvey() {
       prospect.iterationsInTrace = 1;
     }
     hasSurveyed = true;
-    surveySeconds = now() - began;
+    surveySeconds = now() - began - expectedSeconds();
   }
   survey.clear();
   stopListening();

@@ -66,8 +66,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
                     limit = set("IE_MEMORY_LIMIT");
   const bool forces =
       !strategy.empty() &&
-      isOneOf(strategy, {"original", "buffer", "owner", "private", "binning",
-                         "balance", "prefetch", "replica", "stream"});
+      isOneOf(strategy,
+              {"original", "buffer", "owner", "private", "binning", "balance",
+               "prefetch", "replica", "stream", "reorder"});
   const int bad =
       !(forces || isOneOf(strategy, {"auto", "executor", "erratic"})) +
       !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));

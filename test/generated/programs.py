@@ -9,6 +9,7 @@ import random
 from builds import Build
 from composed import Composed
 from kernels import Gather, Scatter
+from orders import Ordered
 
 HEADER = """#include <math.h>
 #include <omp.h>
@@ -163,8 +164,8 @@ def call_path(rng, kernel, files):
 def add_program(seed, files):
     """Returns its hazards."""
     rng, build = random.Random(seed), Build(seed)
-    if rng.random() < 0.6:
-        program = Composed(rng, build)
+    if (family := rng.random()) < 0.7:
+        program = (Composed if family < 0.5 else Ordered)(rng, build)
         for file, text in program.files(seed).items():
             files[file] += text
         return program.hazards

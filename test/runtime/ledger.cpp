@@ -11,10 +11,11 @@
 // RUN:   test $(statistic "abs(sites[0]['savedSeconds'] / $saved - 1) < 0.1") = True || exit; \
 // RUN: done
 // RUN: IE_STRATEGY=executor IE_STATS=stats.json ./ledger 0.3 && not grep savedSeconds stats.json
-#include "Loops.h"
+#include "Edges.h"
 #include <cmath>
 #include <random>
 #include <sys/wait.h>
+#include <utility>
 
 namespace {
 
@@ -56,6 +57,15 @@ void (*const adversaries[])() = {
       keep(slowdown < 1 ? between(1.01, 1.1) : 0.9, slowdown < 1 ? 1e5 : 1e4);
     }};
 
+bool isTooFarBehind(int execution) {
+  const bool isBehind =
+      elapsed - timeAsWritten > share * elapsed + constantSeconds;
+  if (isBehind)
+    std::printf("%g behind after %g s, in execution %d\n",
+                elapsed - timeAsWritten, elapsed, execution);
+  return isBehind;
+}
+
 /// Gives the time taken, over the original's. With `promise`, an outer loop claims
 /// that it may run so often.
 double run(bool gathers, int patterns, int executions, long promise) {
@@ -71,11 +81,30 @@ double run(bool gathers, int patterns, int executions, long promise) {
                        Shape::Combined, visit};
     gathers ? loop.gather(out.data(), array.data())
             : loop.scatter(array.data());
-    if (elapsed - timeAsWritten > share * elapsed + constantSeconds) {
-      std::printf("%g behind after %g s, in execution %d\n",
-                  elapsed - timeAsWritten, elapsed, execution);
+    if (isTooFarBehind(execution))
       return HUGE_VAL;
-    }
+  }
+  return elapsed / timeAsWritten;
+}
+
+/// The same for a loop that may be reordered. The adversary also sets the speed of
+/// each iteration that does not closely follow the one before.
+double runEdges(bool scatters, int executions) {
+  constexpr int trips = 8000, size = 600000, gap = 100;
+  Edges loop = {{}, 1, scatters, 0, [](int i, bool executes) {
+                  static int last;
+                  visit(i,
+                        unsigned(i - std::exchange(last, i)) > gap || executes);
+                }};
+  for (int i = 0; i < trips; ++i) {
+    const int node = int(generator() % (size - gap));
+    loop.nodes.push_back({node, node + gap});
+  }
+  std::vector<long> array(size, 1), sums(trips);
+  for (int execution = 0; execution < executions; ++execution) {
+    loop.run(array.data(), sums.data());
+    if (isTooFarBehind(execution))
+      return HUGE_VAL;
   }
   return elapsed / timeAsWritten;
 }
@@ -125,11 +154,19 @@ int main(int count, char **words) {
              HUGE_VAL;
     });
 
+  for (unsigned seed = 400; seed < 600; ++seed)
+    failures += !holds(seed, [&] {
+      adversary = adversaries[seed / 2 % std::size(adversaries)];
+      secondsPerIteration = between(2e-7, 2e-4);
+      return runEdges(seed % 2, 200) < HUGE_VAL;
+    });
+
   // A runtime that never tried would keep the bound too.
   adversary = [] { keep(0.4, 1e18); };
   secondsPerIteration = 1e-5;
   failures += !holds(1000, [] { return run(false, 1, 1, 0) < 0.5; });
   failures += !holds(1001, [] { return run(true, 1, 30, 0) < 0.6; });
+  failures += !holds(1003, [] { return runEdges(false, 60) < 0.6; });
   // A gather that is promised few executions does not start a plan.
   failures +=
       !holds(1002, [] { return std::abs(run(true, 1, 7, 7) - 1) < 1e-3; });

@@ -5,6 +5,8 @@ every setting. A comment on the line before a pragma pins that loop's verdict, a
 have one:
 
     // ie: scatter, // ie: gather   an executor of that kind runs
+    // ie: reordered                so does `reorder`, with 2 threads
+    // ie: in order                 an executor runs, but not that one
     // ie: original                 it is rewritten, and the runtime keeps to the original
     // ie: REASON                   it is left as written, for a reason in docs/remarks.md
 
@@ -23,7 +25,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-STRATEGIES = ["buffer", "owner", "private", "binning", "balance", "prefetch", "replica", "stream"]
+STRATEGIES = ["buffer", "owner", "private", "binning", "balance", "prefetch", "reorder", "stream"]
 SETTINGS = [
     "OMP_NUM_THREADS=2 IE_STRATEGY=executor",
     "OMP_NUM_THREADS=2 IE_STRATEGY=auto",
@@ -59,19 +61,30 @@ def build(command, program):
     run([*command, *objects, "-lm", "-o", program])
 
 
-def verdicts(command, wrapped):
+def executors(wrapped, settings):
+    """The sites at which one ran."""
+    statistics = folder / "statistics.json"
+    statistics.unlink(missing_ok=True)
+    os.environ["IE_STATS"] = str(statistics)
+    run([wrapped], settings)
+    del os.environ["IE_STATS"]
+    sites = json.loads(statistics.read_text())["sites"] if statistics.exists() else []
+    return [site for site in sites if site["executor"]]
+
+
+def verdicts(command, wrapped, wanted):
     """By line. They come from the report of a build with this compiler, and from a run."""
-    database, statistics = folder / "compile_commands.json", folder / "statistics.json"
+    database = folder / "compile_commands.json"
     database.write_text(json.dumps(
         [{"directory": str(folder), "file": str(case), "arguments": [*command, "-c"]}]))
     loops = json.loads(run(["ie-rewrite", "-p", folder, "--report=json"]))["loops"]
     found = {loop["line"]: loop.get("reason") or "original" for loop in loops}
-    statistics.unlink(missing_ok=True)
-    os.environ["IE_STATS"] = str(statistics)
-    run([wrapped], SETTINGS[0])
-    del os.environ["IE_STATS"]
-    sites = json.loads(statistics.read_text())["sites"] if statistics.exists() else []
-    return found | {site["line"]: site["kind"] for site in sites if site["executor"]}
+    running = {site["line"]: site["kind"] for site in executors(wrapped, SETTINGS[0])}
+    if lines := [line for line in running if wanted.get(line) in ("reordered", "in order")]:
+        reordered = [site["line"] for site in executors(
+            wrapped, "OMP_NUM_THREADS=2 IE_STRATEGY=reorder") if site["strategy"] == "reorder"]
+        running |= {line: "reordered" if line in reordered else "in order" for line in lines}
+    return found | running
 
 
 def check(command, is_clang):
@@ -83,12 +96,12 @@ def check(command, is_clang):
         if run([wrapped], settings) != expected:
             sys.exit(f"{command[0]}: wrong result with {settings}")
 
-    found = verdicts(command, wrapped)
     wanted = {number + 1: marker[1].split(", ")[-is_clang]
               for number, line in enumerate(case.read_text().splitlines(), start=1)
               if (marker := re.fullmatch(r"\s*// ie: (?!off$|trust$)([a-z, -]+)", line))}
     if not wanted:
         sys.exit("the case pins no verdict")
+    found = verdicts(command, wrapped, wanted)
     if wrong := [f"{command[0]}: line {line} is {found.get(line)}, not {verdict}"
                  for line, verdict in wanted.items() if found.get(line) != verdict]:
         print("\n".join(wrong))

@@ -1,7 +1,9 @@
 // Runs the scenarios that its arguments name. Each compares every execution
 // with the serial loop, whatever the environment asks of the runtime.
-#include "Loops.h"
+#include "Edges.h"
+#include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <map>
 #include <numeric>
 #include <random>
@@ -9,6 +11,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -133,6 +136,68 @@ void overruns() {
     loop.checkGather(x.data());
   index.back() = index[1] - segment;
   loop.checkGather(x.data());
+}
+
+/// A grid's edges in a random order. With `names`, its nodes are shuffled too.
+std::vector<std::array<int, 2>> grid(int size, bool names) {
+  std::vector<int> name(size);
+  std::iota(name.begin(), name.end(), 0);
+  if (names)
+    std::shuffle(name.begin(), name.end(), generator);
+  std::vector<std::array<int, 2>> nodes(size_t(2) * size);
+  for (int i = 0; i < 2 * size; ++i)
+    nodes[i] = {name[i / 2], name[(i / 2 + (i % 2 ? 1 : 500)) % size]};
+  std::shuffle(nodes.begin(), nodes.end(), generator);
+  return nodes;
+}
+
+/// The edges, the array and the team change under a route.
+void edges() {
+  for (int round = 0; round < 6; ++round) {
+    Edges loop = {grid(round ? 1500 + below(1500) : 3, round % 2), 1 + below(4),
+                  round > 1, round > 3 ? 7 : 0};
+    std::vector<long> values(loop.nodes.size());
+    std::iota(values.begin(), values.end(), 0);
+    for (int step = 0; step < 14; ++step) {
+      loop.check(values);
+      if (const int change = step > 2 && step < 10 ? below(6) : 5; change == 0)
+        std::shuffle(loop.nodes.begin(), loop.nodes.end(), generator);
+      else if (change == 1)
+        values = std::vector<long>(values);
+      else if (change == 2)
+        loop.threads = 1 + below(4);
+    }
+  }
+}
+
+size_t residentBytes() {
+  size_t size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * size_t(getpagesize());
+}
+
+/// Few of the nodes are out of a small cache by the time that they come again.
+void locality() {
+  constexpr int size = 1 << 20, trips = 2 * size, cached = 1 << 14;
+  static Edges loop;
+  static int lastUse[size], uses, misses;
+  std::vector<long> values(size), sums(trips);
+  std::fill_n(lastUse, size, 0);
+  for (const bool names : {false, true}) {
+    loop = {grid(size, names), 1, false, 0, [](int i, bool) {
+              for (const int node : loop.nodes[i])
+                misses += uses - std::exchange(lastUse[node], uses) > cached;
+              ++uses;
+            }};
+    loop.nodes.resize(trips - names);
+    const size_t before = residentBytes();
+    for (int step = 0; step < 3; ++step) {
+      misses = 0;
+      loop.run(values.data(), sums.data());
+      REQUIRE(step < 2 ? misses > 3.7 * size : misses < 1.3 * size);
+    }
+    REQUIRE(residentBytes() <= before + size_t(16) * trips);
+  }
 }
 
 /// Tells the executions that ran both bodies.
@@ -321,6 +386,8 @@ int main(int count, char **names) {
       {"moves", moves},
       {"gathers", gathers},
       {"overruns", overruns},
+      {"edges", edges},
+      {"locality", locality},
       {"slices", slices},
       {"many", [] { many(2); }},
       {"many-threads", [] { many(64); }},

@@ -4,7 +4,7 @@ here=$(dirname "${BASH_SOURCE[0]}")
 runtime=$here/../../../runtime
 export IE_CALL_PATH=valid KMP_BLOCKTIME=0
 scatter_strategies=(buffer owner private binning)
-gather_strategies=(balance prefetch replica stream)
+gather_strategies=(balance prefetch stream)
 
 # The arguments are flags, and the runtime as sources or as a library.
 build_scenarios() {
@@ -42,8 +42,8 @@ every_strategy() {
   for strategy in "${gather_strategies[@]}"; do
     try_strategy "$strategy" gathers || return
   done
-  try_strategy stream overruns || return
-  in_each_mode ./scenarios scatters gathers
+  try_strategy stream overruns && try_strategy reorder edges || return
+  in_each_mode ./scenarios scatters gathers edges
 }
 
 # Both kinds of loop must have been cut into slices, or this would prove nothing.
@@ -68,9 +68,10 @@ short_of_memory() {
     for strategy in "${scatter_strategies[@]}"; do
       try "$shortage" IE_STRATEGY="$strategy" ./scenarios scatters || return
     done
-    for strategy in prefetch replica stream; do
+    for strategy in prefetch stream; do
       try "$shortage" IE_STRATEGY="$strategy" ./scenarios gathers || return
     done
+    try "$shortage" IE_STRATEGY=reorder ./scenarios edges || return
     try "$shortage" ./scenarios scatters gathers concurrent || return
     try "$shortage" IE_DETERMINISTIC=1 ./scenarios scatters || return
   done
