@@ -101,13 +101,13 @@ Driver::Choice Driver::choose(const Budget &allowed) {
   Choice choice = {{}, {}, plan->order.next(request, mainPolicy(), allowed)};
   auto &[scatter, gather, course] = choice;
   const bool isForcedAway = familyOf(settings().forced) == Family::Scatter ||
-                            settings().forced == Strategy::Reorder;
+                            hasTrait(settings().forced, Row::Permutes);
   if (!site->targets) {
     if (course.isGuided())
       gather = {course.follows && !course.traces ? Step::Execute
                                                  : Step::Inspect,
-                Strategy::Reorder};
-    else if (!isForcedAway)
+                firstWith(Row::Permutes)};
+    else if (!isForcedAway && !plan->order.savesUp(mainPolicy(), allowed))
       gather = plan->gather.next(allowed);
     return choice;
   }
@@ -118,8 +118,8 @@ Driver::Choice Driver::choose(const Budget &allowed) {
   // A slice would time its iterations out of order.
   scatter.timesOriginal &= !course.follows;
   mayGather = site->sources && plan->scatter.isSettled() && !isForcedAway &&
-              !plan->order.isBusy();
-  if (mayGather && !course.isGuided() && scatter.step != Step::Original)
+              !course.isGuided();
+  if (mayGather && scatter.step != Step::Original)
     gather = plan->gather.next(allowed);
   return choice;
 }
@@ -172,7 +172,7 @@ int Driver::begin(Site &newSite, const Request &newRequest) {
   skipped -=
       std::min(skipped, skipsLeft.exchange(0, std::memory_order_relaxed));
   main.skip(skipped);
-  plan->order.skip(skipped + 1);
+  plan->order.countExecutions(skipped + 1);
   executionsInOuter += skipped;
   countOuterLoop();
 
@@ -277,10 +277,11 @@ Summary Driver::end(double seconds, bool isSpoiled) {
     if (site->targets && main.restLeft() && plan->order.hasRoute())
       plan->order.giveUp();
     if (plan->order.hasRoute()) {
-      summary.choice =
-          plan->order.isPermuted() ? Strategy::Reorder : Strategy::Prefetch;
-      summary.motive = settings().forced == Strategy::Reorder ? Motive::Forced
-                                                              : Motive::Fastest;
+      summary.choice = firstWith(plan->order.isPermuted() ? Row::Permutes
+                                                          : Row::OnlyFetches);
+      summary.motive = hasTrait(settings().forced, Row::Permutes)
+                           ? Motive::Forced
+                           : Motive::Fastest;
     }
     if (!hasExecuted)
       planSkips(seconds);
@@ -326,11 +327,11 @@ ie_rest Driver::delegateSkips() {
 
 bool Driver::wantsExecutor(double meetingSeconds) {
   request.meetingSeconds = meetingSeconds;
+  const Course course =
+      plan ? plan->order.next(request, mainPolicy(), budget()) : Course();
   return plan && !skipsLeft &&
-         (mainPolicy().next(budget()).step != Step::Original ||
-          plan->order.isBusy() ||
-          (!site->targets &&
-           plan->order.next(request, plan->gather, budget()).isGuided()));
+         (mainPolicy().next(budget()).step != Step::Original || course.traces ||
+          course.follows || (course.surveys && !site->targets));
 }
 
 } // namespace ie

@@ -162,10 +162,10 @@ void Policy::observeOriginal(double seconds) {
 Decision Policy::nextToTrace() const {
   if (shortlist.empty())
     return {Step::Inspect};
-  // Updates go to bins without a call.
   const Strategy first = *shortlist.begin();
-  return {Step::Execute,
-          first == Strategy::Binning ? Strategy::Private : first};
+  return {Step::Execute, hasTrait(first, Row::HasNoWindow)
+                             ? firstWith(Row::CopiesAll)
+                             : first};
 }
 
 void Policy::forgetExecutors() {

@@ -35,18 +35,18 @@ std::optional<size_t> readMemoryLimit() {
 }
 
 void read() {
-  constexpr size_t firstStrategyName = 4;
-  const char *strategyNames[firstStrategyName + strategyCount] = {
-      "auto", "executor", "erratic", "replica"};
+  constexpr size_t firstStrategyName = 3;
+  const char *strategyNames[firstStrategyName + 2 * strategyCount] = {
+      "auto", "executor", "erratic"};
   for (size_t i = 0; i < strategyCount; ++i)
-    if (const Row &row = rowOf(Strategy(i)); row.applies)
-      strategyNames[firstStrategyName + i] = row.name;
+    if (const Row &row = rowOf(Strategy(i)); row.applies) {
+      strategyNames[firstStrategyName + 2 * i] = row.name;
+      strategyNames[firstStrategyName + 2 * i + 1] = row.alias;
+    }
   const size_t strategy = choose("IE_STRATEGY", strategyNames);
-  if (constexpr size_t aliasOfStream = 3; strategy >= aliasOfStream) {
+  if (strategy >= firstStrategyName) {
     current.choice = Settings::Choice::Forced;
-    current.forced = strategy == aliasOfStream
-                         ? Strategy::Stream
-                         : Strategy(strategy - firstStrategyName);
+    current.forced = Strategy((strategy - firstStrategyName) / 2);
   } else {
     erratic::isOn = strategy == 2;
     current.choice =

@@ -27,8 +27,13 @@ struct Row {
     DealsAnew = 2,  ///< It needs iterations dealt out in small chunks.
     SpendsPlan = 4, ///< Once it is chosen, a rival needs a new inspection.
     Grows = 8,      ///< Its plan can cover a part of the loop, and be extended.
+    Permutes = 16,  ///< It gives the iterations another order.
+    OnlyFetches = 32, ///< It only prefetches.
+    HasNoWindow = 64, ///< Its updates cannot be traced.
+    CopiesAll = 128,  ///< It suits any team's updates, and they can be traced.
   };
   unsigned traits = 0;
+  const char *alias = nullptr; ///< A name that an earlier release had.
 };
 const Row &rowOf(Strategy strategy);
 inline bool hasTrait(Strategy strategy, unsigned trait) {

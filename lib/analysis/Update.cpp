@@ -1,6 +1,7 @@
 #include "analysis/Update.h"
 #include "analysis/Library.h"
 #include "analysis/Place.h"
+#include "frontend/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -196,10 +197,18 @@ StringRef nameOf(Operator op) {
 }
 
 bool isSameExpression(const Expr &a, const Expr &b, const ASTContext &ast) {
-  llvm::FoldingSetNodeID first, second;
-  spelled(a).Profile(first, ast, /*Canonical=*/true);
-  spelled(b).Profile(second, ast, /*Canonical=*/true);
-  return first == second;
+  const auto profileOf = [&](const Expr &expr) {
+    llvm::FoldingSetNodeID profile;
+    spelled(expr).Profile(profile, ast, /*Canonical=*/true);
+    // Clang's leaves out which of two like bases a member is in.
+    forEachDescendant(spelled(expr), [&](const Stmt &stmt) {
+      if (const auto *conversion = dyn_cast<CastExpr>(&stmt))
+        for (const CXXBaseSpecifier *base : conversion->path())
+          profile.AddPointer(base);
+    });
+    return profile;
+  };
+  return profileOf(a) == profileOf(b);
 }
 
 bool isComplex(QualType type) {

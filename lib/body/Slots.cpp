@@ -78,6 +78,8 @@ std::optional<Slot> SlotFinder::ofObject(const Expr &lvalue,
       !step.field->getType()->isReferenceType() && !mayBeFlexible(*step.field))
     return partOf(step.isArrow ? ofPointee(*step.base, frame)
                                : ofObject(*step.base, frame));
+  if (step.kind == Step::Kind::Changed)
+    return ofObject(*step.base, frame);
   if (step.kind == Step::Kind::Pointee)
     return ofPointee(*step.base, frame);
   if (step.variable && step.variable->getType()->isReferenceType())

@@ -36,7 +36,9 @@ std::string Executor::addressOf(const Anchor &anchor) const {
   return anchor.form == Anchor::Form::Pointer ? text
          : anchor.form == Anchor::Form::Container
              ? "ie_elementsOf(" + text + ")"
-             : "__builtin_addressof(" + text + ")";
+             : (unit.ast.getLangOpts().CPlusPlus ? "__builtin_addressof("
+                                                 : "&(") +
+                   text + ")";
 }
 
 std::string Executor::addressInCopy(const Anchor &anchor) const {

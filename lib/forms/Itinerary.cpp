@@ -130,8 +130,9 @@ private:
     const Index &index = slot.index;
     if (address.empty())
       return std::nullopt;
-    // A pointer just past an object leads into it too.
-    if (isContiguous(slot.array->getType()) || isWholeObject(slot))
+    // A pointer just past an object leads into it too. One from a view may
+    // leave that.
+    if (isWholeObject(slot))
       return Span{
           formatv(isContiguous(slot.array->getType())
                       ? "ie_spanOf((ie_address){0}, ie_bytesIn({1}) + 1)"

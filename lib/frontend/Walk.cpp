@@ -1,11 +1,23 @@
 #include "frontend/Walk.h"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace ie {
 namespace {
+
+/// The program's own functions may assert, and the library's say so.
+bool mayNotReturn(const Stmt &stmt) {
+  const auto *call = dyn_cast<CallExpr>(&stmt);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return (call || isa<CXXConstructExpr>(stmt)) &&
+         (!callee || callee->isNoReturn() ||
+          !(callee->getBuiltinID() || callee->isInStdNamespace() ||
+            callee->getASTContext().getSourceManager().isInSystemHeader(
+                callee->getLocation())));
+}
 
 struct FunctionCollector : RecursiveASTVisitor<FunctionCollector> {
   static bool shouldVisitTemplateInstantiations() { return true; }
@@ -85,14 +97,18 @@ bool forEachCertain(const Stmt &code,
       isa<AbstractConditionalOperator, UnaryExprOrTypeTraitExpr, StmtExpr,
           GenericSelectionExpr, ChooseExpr, CXXNoexceptExpr>(code) ||
       (operation && operation->isLogicalOp()))
-    return !jumpsOut(code);
+    return !jumpsOut(code) && !anyIn(code, mayNotReturn);
+  // Some builtins do not evaluate their arguments.
+  if (const auto *call = dyn_cast<CallExpr>(&code);
+      call && call->getBuiltinCallee())
+    return !anyIn(code, mayNotReturn);
   bool goesOn = true;
   forEachChild(code, [&](const Stmt &child) {
     goesOn = goesOn && forEachCertain(child, visit);
   });
   if (goesOn)
     visit(code);
-  return goesOn;
+  return goesOn && !mayNotReturn(code);
 }
 
 std::vector<const FunctionDecl *> definedFunctions(ASTContext &ast) {

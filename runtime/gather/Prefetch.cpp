@@ -6,7 +6,7 @@ namespace ie {
 
 extern const GatherRow rowOfPrefetch = {
     {"prefetch", [](const ie_site &loop, bool) { return loop.ie_sources > 0; },
-     Row::Grows},
+     Row::Grows | Row::OnlyFetches},
     [](const GatherSurvey &survey) {
       return survey.isScattered ? Promise::Fair : Promise::None;
     }};

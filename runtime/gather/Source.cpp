@@ -177,9 +177,20 @@ void Source::sample(ie_source *self, ie_address at, ie_size) {
     self->ie_miss = nullptr;
 }
 
-void Source::tell(ie_source *self, ie_address at, ie_size) {
-  if (!sourceOf(self).trace->note(at))
-    self->ie_miss = nullptr;
+void Source::startNoting() {
+  ie_miss = note;
+  ie_recordAt = isAnchored ? notes : nullptr;
+  ie_recordEnd = isAnchored ? std::end(notes) : nullptr;
+}
+
+/// Inline code notes all loads but the first, as long as there is room.
+void Source::note(ie_source *self, ie_address at, ie_size bytes) {
+  Source &source = sourceOf(self);
+  if (source.isAnchored)
+    return source.stopNoting();
+  source.anchor(at, bytes);
+  source.startNoting();
+  *source.ie_recordAt++ = Tape::firstElement;
 }
 
 void Source::confirmSample() {

@@ -75,10 +75,12 @@ public:
   double buildAsItRecords();
   void endRecording(bool isWhole);
 
-  /// While no strategy has a use for the loads, they may go to a trace.
-  void tellTo(Trace *listener) {
-    trace = listener;
-    ie_miss = trace ? tell : nullptr;
+  /// While no strategy has a use for the loads, it can note the next few.
+  void startNoting();
+  void stopNoting() { ie_miss = nullptr; }
+  size_t noted() const { return ie_recordAt ? size_t(ie_recordAt - notes) : 0; }
+  uintptr_t notedAt(size_t number) const {
+    return ie_origin + (uintptr_t(notes[number]) << sizeBits);
   }
 
   Tally tally;
@@ -86,7 +88,7 @@ public:
 
 private:
   using Miss = void(ie_source *, ie_address, ie_size);
-  static Miss sample, record, start, findOrigin, missTape, missCopy, tell;
+  static Miss sample, record, start, findOrigin, missTape, missCopy, note;
   static void noteWrite(ie_view *self, ie_address at, ie_size bytes);
   static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
 
@@ -106,7 +108,6 @@ private:
   SourcePlan *plan = nullptr;
   Decision decision;
   const Copier *copier = nullptr;
-  Trace *trace = nullptr;
   bool isAnchored = false;
 
   unsigned sizeBits = 0;
@@ -123,6 +124,7 @@ private:
   /// The writes before the first load, which may still be under way after it.
   Range recentWrites[8];
   unsigned writes = 0;
+  uint32_t notes[Trace::capacity] = {};
 };
 
 } // namespace ie

@@ -148,7 +148,7 @@ constexpr Copier copier = {
     entryBytesFor};
 
 extern const GatherRow rowOfStream = {
-    {"stream", mayCopySources, Row::SpendsPlan | Row::Grows},
+    {"stream", mayCopySources, Row::SpendsPlan | Row::Grows, "replica"},
     [](const GatherSurvey &survey) {
       return survey.mayCopy ? Promise::Best : Promise::None;
     },

@@ -18,7 +18,16 @@ constexpr unsigned trialLength = 3;
 /// Less is noise, and not drift.
 constexpr double driftFrom = 1.25;
 
-bool isForced() { return settings().forced == Strategy::Reorder; }
+/// Two loops may start at different elements of one row.
+bool haveArrayInCommon(const Prospect &a, const Prospect &b) {
+  for (const uintptr_t left : a.ownArrays)
+    for (const uintptr_t right : b.ownArrays)
+      if (left && left - right + cacheLine < 2 * cacheLine)
+        return true;
+  return false;
+}
+
+bool isForced() { return hasTrait(settings().forced, Row::Permutes); }
 
 } // namespace
 
@@ -27,7 +36,8 @@ extern const GatherRow rowOfReorder = {
     {"reorder",
      [](const ie_site &loop, bool) -> bool {
        return loop.ie_traits & IE_INDEPENDENT;
-     }},
+     },
+     Row::Permutes},
     [](const GatherSurvey &) { return Promise::None; },
     /*followsTape=*/false};
 
@@ -51,11 +61,9 @@ Course Order::next(const Request &request, const Policy &policy,
             (scatters ||
              (request.mayPermute && original > Policy::briefestToSlice &&
               budget.stake >= surveyShare * original))};
-  // Fetching alone gains less, so it must beat an executor that was timed.
   const bool isDue = stage == Stage::Stale ||
                      (stage == Stage::Surveyed &&
-                      (prospect.method != Method::Fetch ||
-                       policy.bestSeconds() > 0 || policy.restLeft()));
+                      (!isLongShot() || isWorthTrying(policy, budget)));
   const double price =
       Router::price(prospect, trips, request.threads) +
       (policy.earns() ? safeTraceShare : traceShare) * original;
@@ -65,25 +73,42 @@ Course Order::next(const Request &request, const Policy &policy,
           hasRoute()};
 }
 
+/// A long shot must beat an executor that was timed. Losing costs about two
+/// executions as written, which must be a small part of the loop's life.
+bool Order::isWorthTrying(const Policy &policy, const Budget &budget) const {
+  constexpr double executionsLost = 2, share = 0.05;
+  const double seconds =
+      policy.restLeft() ? policy.originalSeconds() : policy.bestSeconds();
+  const uint64_t life =
+      budget.executionsLeft == UINT64_MAX ? executions : budget.executionsLeft;
+  return erratic::isOn || share * double(life) * seconds >
+                              executionsLost * policy.originalSeconds();
+}
+
 void Order::noteRival(const Policy &policy) {
   rivalSeconds = policy.originalSeconds();
   if (policy.bestSeconds() > 0)
     rivalSeconds = std::min(rivalSeconds, policy.bestSeconds());
 }
 
+bool Order::savesUp(const Policy &policy, const Budget &budget) const {
+  // An exact count has brought forward all that there is to come.
+  constexpr double mostExecutionsStaked = 3;
+  return stage == Stage::Surveyed && budget.borrowedShare == 0 &&
+         leastStake < mostExecutionsStaked * policy.originalSeconds();
+}
+
 bool Order::wantsLoan(long trips, const Budget &budget) const {
   return stage == Stage::Surveyed && prospect.method == Method::Sort &&
-         prospect.ownArray && !hasBorrowed &&
+         !isLongShot() && !hasBorrowed &&
          budget.executionsLeft >= fewestExecutions &&
          budget.stake >= 2 * secondsToTouch(size_t(trips) * sizeof(uint32_t));
 }
 
 bool Order::borrow(const Order &lender, long trips, const Policy &policy) {
   const size_t bytes = size_t(trips) * sizeof(uint32_t);
-  // The two may start at different members of one record.
   if (!lender.hasRoute() || !lender.isPermuted() ||
-      lender.prospect.ownArray - prospect.ownArray + cacheLine >
-          2 * cacheLine ||
+      !haveArrayInCommon(prospect, lender.prospect) ||
       !route.iterations.reserve(bytes))
     return false;
   std::memcpy(route.iterations.data(), lender.route.iterations.data(), bytes);

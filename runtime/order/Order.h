@@ -34,6 +34,8 @@ public:
   /// Before the team starts. False if there is no memory.
   [[nodiscard]] bool prepare(const Request &request, const Policy &policy,
                              double stake);
+  /// True if a trace is worth waiting for, with the stake unspent.
+  bool savesUp(const Policy &policy, const Budget &budget) const;
   /// True if a permutation from another loop would be worth a trial.
   bool wantsLoan(long trips, const Budget &budget) const;
   /// Copies that of a loop with as many trips, if it goes through the same
@@ -44,8 +46,10 @@ public:
   /// Drops the route. It falls back on one of its own, or on fetching, or else
   /// rests for longer each time.
   void giveUp();
-  /// Notes executions that had no guide.
-  void skip(uint64_t count) { rest -= std::min(rest, count); }
+  void countExecutions(uint64_t count) {
+    executions += count;
+    rest -= std::min(rest, count);
+  }
 
   bool isPermuted() const { return route.iterations.size(); }
   bool hasRoute() const { return stage >= Stage::OnTrial; }
@@ -62,6 +66,10 @@ public:
 private:
   enum class Stage : uint8_t { Unknown, Surveyed, OnTrial, Chosen, Stale };
 
+  bool isLongShot() const {
+    return prospect.isLongShot || prospect.method == Method::Fetch;
+  }
+  bool isWorthTrying(const Policy &policy, const Budget &budget) const;
   void noteRival(const Policy &policy);
   void startTrial();
   void afterTrace(double neededStake);
@@ -70,7 +78,7 @@ private:
   Stage stage = Stage::Unknown;
   bool hasBorrowed = false, isBorrowed = false;
   uint8_t strikes = 0;
-  uint64_t rest = 0;
+  uint64_t executions = 0, rest = 0;
   Timing timing;
   double rivalSeconds = 0; ///< The best without a route.
   double freshSeconds = 0; ///< Along the route, when it was new.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Memory.h"
+#include <ie/order.h>
 
 namespace ie {
 
@@ -22,19 +23,21 @@ enum class Method : uint8_t {
 /// What a sample of the iterations, in their written order, suggests.
 struct Prospect {
   Method method = Method::None;
-  bool mayFetch = false; ///< Should the method lose.
+  bool isLongShot = false; ///< The usual executors may well be as good.
+  bool mayFetch = false;   ///< Should the method lose.
   unsigned rowsPerIteration = 1;
   /// If all make equally many accesses, so many can be traced at a time.
   unsigned iterationsInTrace = 1;
-  /// The first array that is subscripted by the counter; 0 if there is none.
-  uintptr_t ownArray = 0;
+  /// Those that the counter subscripts; then 0.
+  uintptr_t ownArrays[IE_MOST_SHOWN] = {};
   /// A row's number is its index in the array, less this.
   uintptr_t rowBias = 0;
 };
 
 struct Route {
-  /// With the permutation and the marks, that makes 15 bytes an iteration.
-  static constexpr size_t mostRowsInBatch = 10;
+  /// On average: with the permutation and the marks, 15 bytes an iteration.
+  static constexpr size_t rowsPerBatch = 10;
+  static constexpr size_t mostRowsInBatch = batchSize * mostRowsTraced;
 
   void release() {
     for (Buffer *buffer : {&iterations, &rows, &marks})

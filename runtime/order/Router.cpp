@@ -85,7 +85,7 @@ Router::Stage Router::run(Route &route, unsigned thread, unsigned threads,
              digits.reserve(trips))) ||
           (method != Method::Sort &&
            !(route.marks.reserve((batchesIn(trips) + 1) * sizeof(uint32_t)) &&
-             route.rows.reserveZeros(batchesIn(trips) * Route::mostRowsInBatch *
+             route.rows.reserveZeros(batchesIn(trips) * Route::rowsPerBatch *
                                      sizeof(uint32_t)))) ||
           (method == Method::Cluster && !seed(member));
     return method == Method::Cluster ? Stage::Growing
@@ -269,12 +269,11 @@ void Router::list(Route &route, Range part) const {
                                                         route.marks
                                                             .data<uint32_t>();
   RecentRows recent;
-  size_t length = part.begin / batchSize * Route::mostRowsInBatch, room = 0;
+  size_t length = batchesIn(part.begin) * Route::rowsPerBatch;
+  const size_t room = batchesIn(part.end) * Route::rowsPerBatch;
   for (size_t position = part.begin; position < part.end; ++position) {
-    if (position % batchSize == 0) {
+    if (position % batchSize == 0)
       marks[position / batchSize] = uint32_t(length);
-      room = length + Route::mostRowsInBatch;
-    }
     if (iterations && position + lookahead < trips)
       __builtin_prefetch(rowsOf(iterations[position + lookahead]));
     const uint32_t *const rows =

@@ -6,9 +6,9 @@ namespace {
 
 /// In a core's caches: from where the rows miss more than a new order costs.
 constexpr size_t cachesToMiss = 6;
-/// A new order turns each of an iteration's own elements into a miss, so it
-/// must save this many for each of those.
-constexpr double missesSavedPerOwn = 1.5;
+/// A new order turns each of an iteration's own elements into a miss, but one
+/// that is fetched ahead. It must save more than this many for each.
+constexpr double missesSavedPerOwn = 0.5, missesSurelySavedPerOwn = 1.5;
 /// Rows lie close together if they span at most 1 / 2^n of the array.
 constexpr unsigned compactBits = 3;
 
@@ -50,10 +50,12 @@ Prospect OrderSurvey::judge(const Footprint &footprint, bool mayPermute,
   const bool misses =
       hull.size() * footprint.bytesPerRow > cachesToMiss * coreCacheBytes() &&
       2 * lines.jumpCount() > iterations;
-  const bool gains =
-      misses && 4 * newRows > 3 * rows &&
-      double(lines.jumpCount() * footprint.rowArrays) >
-          missesSavedPerOwn * double(iterations * footprint.ownArrays);
+  const auto saves = [&](double perOwn) {
+    return misses && 4 * newRows > 3 * rows &&
+           double(lines.jumpCount() * footprint.rowArrays) >
+               perOwn * double(iterations *
+                               std::max<size_t>(footprint.ownArrays, 1));
+  };
 
   Prospect prospect;
   constexpr uintptr_t roomBelow = 1U << 30;
@@ -61,13 +63,14 @@ Prospect OrderSurvey::judge(const Footprint &footprint, bool mayPermute,
   prospect.rowsPerIteration = std::clamp(widest, 1U, mostRowsTraced);
   if (accesses.size() == 1 && accesses.begin > 0)
     prospect.iterationsInTrace = unsigned(Trace::capacity / accesses.begin);
-  prospect.mayFetch =
-      misses && isMesh &&
-      newRows * batchSize <= iterations * Route::mostRowsInBatch;
-  if (mayPermute && (wantsAny || (gains && (isCompact || isMesh))))
+  prospect.mayFetch = misses && isMesh &&
+                      newRows * batchSize <= iterations * Route::rowsPerBatch;
+  if (mayPermute &&
+      (wantsAny || (saves(missesSavedPerOwn) && (isCompact || isMesh))))
     prospect.method = isCompact ? Method::Sort : Method::Cluster;
   else if (prospect.mayFetch)
     prospect.method = Method::Fetch;
+  prospect.isLongShot = !wantsAny && !saves(missesSurelySavedPerOwn);
   return prospect;
 }
 

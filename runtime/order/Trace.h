@@ -21,18 +21,15 @@ class Trace {
 public:
   static constexpr size_t capacity = 256;
 
-  void start(uintptr_t newBase, size_t newRowBytes, size_t wanted) {
+  void start(uintptr_t newBase, size_t newRowBytes) {
     base = newBase;
     rowBytes = newRowBytes;
-    room = wanted;
   }
   void clear() { count = 0; }
 
-  /// False once it has as many as are wanted.
-  bool note(uintptr_t at) {
-    if (count < room)
+  void note(uintptr_t at) {
+    if (count < capacity)
       addresses[count++] = at;
-    return count < room;
   }
   size_t size() const { return count; }
 
@@ -55,7 +52,7 @@ public:
 private:
   uintptr_t addresses[capacity] = {};
   uintptr_t base = 0;
-  size_t rowBytes = 1, count = 0, room = 0;
+  size_t rowBytes = 1, count = 0;
 };
 
 } // namespace ie

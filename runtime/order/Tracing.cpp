@@ -19,10 +19,11 @@ void Guide::listen() {
   // Without a known start, rows are counted from address 0.
   if (!footprint.rowArrays)
     showRows(0, sizeof(double));
-  // Each load that a source tells of is a call.
-  const bool wantsFirst = !lane->scatterer && !survey.size() &&
-                          order->router.rowsPerIteration() == 1;
-  trace.start(rows[0].base, rows[0].bytes, wantsFirst ? 1 : Trace::capacity);
+  trace.start(rows[0].base, rows[0].bytes);
+  // The first source has the first row.
+  if (!lane->scatterer && !survey.size() &&
+      order->router.rowsPerIteration() == 1)
+    traced &= -traced;
   if (lane->scatterer)
     forEachTraced(lane->scatterer->targets, traced,
                   [&](Target &target) { target.tellTo(&trace); });
@@ -35,7 +36,7 @@ void Guide::stopListening() {
                   [](Target &target) { target.tellTo(nullptr); });
   else
     forEachTraced(lane->sources, traced,
-                  [](Source &source) { source.tellTo(nullptr); });
+                  [](Source &source) { source.stopNoting(); });
 }
 
 void Guide::beginTrace(ie_batch batch, long position) {
@@ -43,7 +44,7 @@ void Guide::beginTrace(ie_batch batch, long position) {
     listen();
   if (!lane->scatterer)
     forEachTraced(lane->sources, traced,
-                  [&](Source &source) { source.tellTo(&trace); });
+                  [](Source &source) { source.startNoting(); });
   trace.clear();
   tracedBatch = batch;
   tracedPosition = position;
@@ -54,6 +55,14 @@ void Guide::endTrace() {
   if (lane->scatterer)
     forEachTraced(lane->scatterer->targets, traced,
                   [](Target &target) { target.tellQueued(); });
+  else
+    for (size_t i = 0; i < size_t(count); ++i)
+      forEachTraced(
+          lane->sources, traced, [&, count = count](const Source &source) {
+            const size_t each = uint32_t(source.noted()) / uint32_t(count);
+            for (size_t load = i * each; load < (i + 1) * each; ++load)
+              trace.note(source.notedAt(load));
+          });
   if (survey.size()) {
     if (!survey[0].add(trace))
       endSurvey();
@@ -100,15 +109,15 @@ void Guide::endSurvey() {
   if (listens) {
     Prospect &prospect = order->prospect =
         survey[0].judge(footprint, execution->mayPermute,
-                        settings().forced == Strategy::Reorder ||
+                        hasTrait(settings().forced, Row::Permutes) ||
                             (erratic::isOn && erratic::factor() > 2));
-    prospect.ownArray = footprint.ownArrays ? own[0].first : 0;
+    for (size_t i = 0; i < footprint.ownArrays; ++i)
+      prospect.ownArrays[i] = own[i].first;
     if (!lane->scatterer) {
-      // A gather has its own ways to fetch ahead, and stops telling early.
-      prospect.method =
-          prospect.method == Method::Fetch ? Method::None : prospect.method;
+      // A gather has its own ways with single loads.
+      if (prospect.method == Method::Fetch || prospect.isLongShot)
+        prospect.method = Method::None;
       prospect.mayFetch = false;
-      prospect.iterationsInTrace = 1;
     }
     hasSurveyed = true;
     surveySeconds = now() - began - expectedSeconds();

@@ -11,7 +11,7 @@ namespace ie {
 constexpr size_t cachesIfSparse = 8, cachesIfDense = 16, cachesToLead = 24;
 
 extern const ScatterRow rowOfBinning = {
-    {"binning", scattersAsTeam},
+    {"binning", scattersAsTeam, Row::HasNoWindow},
     [](const ScatterSurvey &survey) {
       const size_t caches =
           survey.mayShare() && !survey.hasRoute

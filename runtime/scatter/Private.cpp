@@ -9,7 +9,7 @@ namespace ie {
 constexpr size_t cachePartsForCopy = 4;
 
 extern const ScatterRow rowOfPrivate = {
-    {"private", scattersAsTeam},
+    {"private", scattersAsTeam, Row::CopiesAll},
     [](const ScatterSurvey &survey) {
       return survey.mayShare() && survey.repaysCopies() ? Promise::Good
                                                         : Promise::None;

@@ -78,6 +78,7 @@ DEPENDENT = [
     ("{ long j = i; j -= i % 4 > 0; $out[j] = v; }", "spare"),
     ("if (i % 4 == 0) t = 0;\nt = t * 3 + v; $out[i] = t;", "spare"),
     ("{ Body@ *b = &$body[i]; if (i % 4) --b; b->mass = b->mass * 3 % 1009 + v; }", "spare"),
+    ("{ const long *const p = &$other[i]; $out[i] = (i % 4 ? p[7] % 97 : 0) + v; }", "s->out - 8"),
     ("kick@(&$body[i] - (i % 4 > 0), v);", "spare")]
 
 

@@ -71,7 +71,7 @@ Method order(double caches, unsigned width, bool isCompact, unsigned run = 1,
   };
   OrderSurvey survey;
   Trace trace;
-  trace.start(0, cacheLine, Trace::capacity);
+  trace.start(0, cacheLine);
   for (uint64_t i = 0; i == 0 || survey.add(trace); ++i) {
     trace.clear();
     for (uint64_t k = 0; k < width; ++k)
@@ -121,10 +121,10 @@ int main() {
   EXPECT_ORDER(order(5.5, 4, true), None);
   EXPECT_ORDER(order(6.5, 4, true), Sort);
   EXPECT_ORDER(order(64, 4, false), Cluster);
-  EXPECT_ORDER(order(64, 4, false, 1, true, 3), None);
+  EXPECT_ORDER(order(64, 4, false, 1, true, 8), None);
   EXPECT_ORDER(order(64, 4, false, 2), Fetch);
   EXPECT_ORDER(order(64, 4, false, 16), None);
   EXPECT_ORDER(order(64, 2, false, 1, false), Fetch);
-  EXPECT_ORDER(order(64, 1, true), Fetch);
+  EXPECT_ORDER(order(64, 1, true, 1, true, 2), Fetch);
   return failures;
 }

@@ -2,6 +2,7 @@
 // needs a loop whose every write to the source can be watched.
 
 #include "body/Drafter.h"
+#include "body/Independence.h"
 #include "executor/Executor.h"
 
 using namespace clang;
@@ -12,8 +13,8 @@ namespace {
 /// Further loads stay plain: each source costs a tape, and a check per access.
 constexpr size_t mostSources = 4;
 /// With more, the few that get a source could not repay compiling a second
-/// copy.
-constexpr size_t mostLoads = 12;
+/// copy, unless a new order can serve them all.
+constexpr size_t mostLoads = 12, mostLoadsToReorder = 128;
 
 struct GatherPart : Part {
   struct Source {
@@ -116,7 +117,9 @@ public:
   }
 
   std::optional<Refusal> checkLead(Needs &) const override {
-    if (loads.size() > mostLoads)
+    if (loads.size() > mostLoads &&
+        (loads.size() > mostLoadsToReorder || !body.loop.counted() ||
+         !proveIndependence(body)))
       return refusalAt(body.unit, Reason::TooLarge, *loads[mostLoads].lvalue);
     return std::nullopt;
   }
