@@ -15,6 +15,15 @@ namespace {
 constexpr size_t mostAccesses = 1000;
 constexpr size_t mostOverlaps = 32;
 
+/// `value * factor + offset`, in a type that wraps around.
+std::string scaled(std::string value, int64_t factor, int64_t offset) {
+  return factor == 1 && offset == 0
+             ? std::move(value)
+             : formatv("(ie_size){0} * {1} + (ie_size){2}", value, factor,
+                       offset)
+                   .str();
+}
+
 class ItineraryFinder {
 public:
   ItineraryFinder(const Body &body, const Construct::Bounds &bounds)
@@ -72,8 +81,9 @@ private:
 
   /// The first element that the first iteration uses.
   std::string firstOf(const Index &index) const {
-    return formatv("(ie_size)({0})({1}) * {2} + (ie_size){3}", bounds.type,
-                   plainText(unit, bounds.first), index.step, index.lowest);
+    return scaled(
+        formatv("({0})({1})", bounds.type, plainText(unit, bounds.first)),
+        index.step, index.lowest);
   }
 
   /// The rows are those of the first irregular access, and of other arrays that
@@ -141,9 +151,9 @@ private:
           true};
     if (!index.isCounter || index.step <= 0)
       return Span{formatv("IE_SPAN({0}, 0, 1)", address), false};
-    return Span{formatv("IE_SPAN({0}, {1}, (ie_size)({2} - 1) * {3} + {4})",
-                        address, firstOf(index), bounds.trips(unit), index.step,
-                        index.highest - index.lowest + 1),
+    return Span{formatv("IE_SPAN({0}, {1}, {2})", address, firstOf(index),
+                        scaled(bounds.trips(unit), index.step,
+                               index.highest - index.lowest + 1 - index.step)),
                 true};
   }
 

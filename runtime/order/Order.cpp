@@ -76,7 +76,7 @@ Course Order::next(const Request &request, const Policy &policy,
 /// A long shot must beat an executor that was timed. Losing costs about two
 /// executions as written, which must be a small part of the loop's life.
 bool Order::isWorthTrying(const Policy &policy, const Budget &budget) const {
-  constexpr double executionsLost = 2, share = 0.05;
+  constexpr double executionsLost = 2, share = 0.08;
   const double seconds =
       policy.restLeft() ? policy.originalSeconds() : policy.bestSeconds();
   const uint64_t life =
