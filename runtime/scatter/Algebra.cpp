@@ -105,8 +105,7 @@ template <class T, int op> struct Monoid {
     std::fill_n(static_cast<Bits *>(partials), bytes / sizeof(T), identityBits);
   }
 
-  [[gnu::always_inline]] static void
-  drainLoop(T *__restrict elements, Bits *__restrict partials, size_t count) {
+  static void drainSingly(T *elements, Bits *partials, size_t count) {
     for (size_t i = 0; i < count; ++i) {
       const Bits partial = partials[i];
       partials[i] = identityBits;
@@ -115,11 +114,42 @@ template <class T, int op> struct Monoid {
     }
   }
 
+  /// Most lines were updated all over, or not at all. The vectors are spelled
+  /// out, as a compiler that minds traps would not make them.
+  [[gnu::always_inline]] static void drainLine(T *elements, Bits *partials) {
+    constexpr size_t count = cacheLine / sizeof(T);
+    size_t untouched = 0;
+    for (size_t i = 0; i < count; ++i)
+      untouched += partials[i] == identityBits;
+    if (untouched == count)
+      return;
+    if (untouched || op != IE_ADD)
+      return drainSingly(elements, partials, count);
+    using Summand = std::conditional_t<isReal, T, Bits>;
+    // NOLINTNEXTLINE(modernize-use-using): GCC wants a typedef for the
+    // attribute.
+    typedef Summand Line __attribute__((vector_size(cacheLine)));
+    Line sum, more;
+    std::memcpy(&sum, elements, cacheLine);
+    std::memcpy(&more, partials, cacheLine);
+    sum += more;
+    std::memcpy(elements, &sum, cacheLine);
+    std::fill_n(partials, count, identityBits);
+  }
+
+  [[gnu::always_inline]] static void drainLines(T *elements, Bits *partials,
+                                                size_t count) {
+    constexpr size_t inLine = cacheLine / sizeof(T);
+    size_t at = 0;
+    for (; at + inLine <= count; at += inLine)
+      drainLine(elements + at, partials + at);
+    drainSingly(elements + at, partials + at, count - at);
+  }
+
 #ifdef __x86_64__
-  /// Masked loads and stores let the compiler vectorise the loop.
-  [[gnu::target("avx2")]] static void drainMasked(T *elements, Bits *partials,
-                                                  size_t count) {
-    drainLoop(elements, partials, count);
+  [[gnu::target("avx2")]] static void drainWide(T *elements, Bits *partials,
+                                                size_t count) {
+    drainLines(elements, partials, count);
   }
 #endif
 
@@ -127,11 +157,11 @@ template <class T, int op> struct Monoid {
     auto *to = static_cast<T *>(elements);
     auto *from = static_cast<Bits *>(partials);
 #ifdef __x86_64__
-    if constexpr (sizeof(T) >= 4)
+    if constexpr (sizeof(T) >= 4 && op == IE_ADD)
       if (__builtin_cpu_supports("avx2"))
-        return drainMasked(to, from, bytes / sizeof(T));
+        return drainWide(to, from, bytes / sizeof(T));
 #endif
-    drainLoop(to, from, bytes / sizeof(T));
+    drainLines(to, from, bytes / sizeof(T));
   }
 
   static void drainAtomically(void *elements, void *partials, size_t bytes) {

@@ -253,6 +253,8 @@ void ScatterPart::change(Copy &copy, size_t number,
                ? ""
                : speller.targetName(watch.holder);
   });
+  for (const size_t loop : scope.unrolled)
+    copy.surround({loop, loop}, "IE_UNROLLED ", "");
   for (const auto &[first, lock] : scope.locks)
     copy.replace(lock.first, {"(void)(", lock.second, ")"});
   for (const auto &[first, update] : scope.updates)

@@ -72,6 +72,7 @@ struct ScatterPart : Part {
     /// Lock calls, each to be reduced to its argument.
     std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
     std::map<size_t, Preview> previews; ///< By the first token of the opener.
+    std::set<size_t> unrolled;          ///< The `for` of each such loop.
   };
   std::vector<Edits> scopes;
   /// As the traits in <ie/loop.h>.
@@ -193,6 +194,9 @@ private:
   // Rows.cpp
   std::optional<UpdateEdit::Row> rowOf(const GuardedUpdate &guarded) const;
   void findNeighbours();
+  // Unrolling.cpp
+  /// Gives the updates that `code` has once its loops are unrolled.
+  uint64_t unrollIn(const clang::Stmt &code, const Frame &frame);
 
   ScatterPart::Edits &editsOf(const Frame &frame) const {
     return part.scopes[drafter.scopeOf(frame)];

@@ -308,6 +308,8 @@ std::optional<Refusal> TargetDrafter::run() {
         update.row.reset();
     }
   }
+  for (const Frame &frame : body.frames)
+    unrollIn(body.codeOf(frame), frame);
   return std::nullopt;
 }
 

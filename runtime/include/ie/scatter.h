@@ -244,14 +244,14 @@ IE_INLINE void *ie_leadingSlot(ie_target *__target, ie_address __at, int __kind,
                                ie_u64 __operand, long __lowest,
                                long __highest) {
   const ie_size __place = ie_placeOf(&__target->ie_head, __at);
+  const ie_size __reach = (ie_size)(__highest - __lowest) << (__kind & 3),
+                __bytes = __target->ie_head.ie_bytes,
+                __room = __bytes > __reach ? __bytes - __reach : 0;
   __target->ie_leader = __at;
   __target->ie_leaderSlot = 0;
   __target->ie_lowest = __lowest;
   __target->ie_highest = __highest;
-  if (IE_UNLIKELY(__place + ((ie_size)__lowest << (__kind & 3)) >=
-                      __target->ie_head.ie_bytes ||
-                  __place + ((ie_size)__highest << (__kind & 3)) >=
-                      __target->ie_head.ie_bytes))
+  if (IE_UNLIKELY(__place + ((ie_size)__lowest << (__kind & 3)) >= __room))
     return ie_slot(__target, __at, __kind, __operand);
   __target->ie_leaderSlot = __target->ie_head.ie_image + __place;
   if (!__target->ie_leaderSlot)
@@ -363,6 +363,16 @@ IE_INLINE int ie_isUnwatched(const ie_view *__view, ie_address __first,
   } while (0)
 #define IE_WATCHED_IN_ROW(target, row, ...)                                    \
   (*(ie_isHeld(row) ? &(__VA_ARGS__) : &IE_WATCHED(target, __VA_ARGS__)))
+
+/* Before a loop with a constant count of up to so many. Clang warns where it
+ * cannot comply. */
+enum { IE_MOST_UNROLLED = 8 };
+#if __GNUC__ >= 8 && !defined(__clang__) && defined(__OPTIMIZE__) &&           \
+    !defined(__OPTIMIZE_SIZE__)
+#define IE_UNROLLED _Pragma("GCC unroll 8")
+#else
+#define IE_UNROLLED
+#endif
 
 /* Announces an update, which then will not have to wait for another thread. */
 #define IE_EXPECT(target, op, element)                                         \
