@@ -34,11 +34,11 @@ public:
 
   std::optional<Slot> of(const Access &access);
   std::optional<Slot> ofObject(const clang::Expr &lvalue, const Frame &frame);
+  std::optional<Slot> ofPointee(const clang::Expr &pointer, const Frame &frame);
 
 private:
   using Located = std::pair<const clang::Expr *, const Frame *>;
 
-  std::optional<Slot> ofPointee(const clang::Expr &pointer, const Frame &frame);
   std::optional<Slot> moved(std::optional<Slot> slot, const clang::Expr &by,
                             const Frame &frame);
   Index indexOf(const clang::Expr &expr, const Frame &frame);

@@ -55,21 +55,30 @@ public:
   }
 
 private:
-  /// Empty if the array's address cannot be had before the loop.
-  std::string addressOf(const Expr &array) const {
-    const Step member = stepOf(wholeObjectOf(array));
+  /// Empty if the name cannot be evaluated there.
+  std::string textBeforeLoop(const Expr &name) const {
+    const Step member = stepOf(wholeObjectOf(name));
     const bool isLoaded =
-        member.isArrow && body.nameBeforeLoop(spelled(*member.base)) &&
+        member.isArrow && !holds<ArraySubscriptExpr>(name) &&
+        body.nameBeforeLoop(spelled(*member.base)) &&
         loadedThrough.count(variableNamedBy(&spelled(*member.base)));
-    const auto tokens = isLoaded ? tokensOf(unit, array.getSourceRange())
-                                 : body.nameBeforeLoop(array);
+    const auto tokens = isLoaded ? tokensOf(unit, name.getSourceRange())
+                                 : body.nameBeforeLoop(name);
+    return tokens && !spansDirective(unit, *tokens) &&
+                   body.sharing.meansTheSameBefore(unit, *tokens)
+               ? plainText(unit, *tokens)
+               : "";
+  }
+
+  /// Likewise.
+  std::string addressOf(const Expr &array) const {
+    const std::string text = textBeforeLoop(array);
     const QualType type = array.getType();
-    if (!tokens || type.isVolatileQualified() ||
-        type->isVariablyModifiedType() || spansDirective(unit, *tokens) ||
-        !body.sharing.meansTheSameBefore(unit, *tokens) ||
-        (type->isPointerType() && type->getPointeeType()->isIncompleteType()))
+    if (text.empty() || type.isVolatileQualified() ||
+        type->isVariablyModifiedType() ||
+        (type->isPointerType() && (!type->isObjectPointerType() ||
+                                   type->getPointeeType()->isIncompleteType())))
       return "";
-    const std::string text = plainText(unit, *tokens);
     return isContiguous(type) ? "ie_elementsOf(" + text + ")" : text;
   }
 
@@ -84,6 +93,30 @@ private:
     return scaled(
         formatv("({0})({1})", bounds.type, plainText(unit, bounds.first)),
         index.step, index.lowest);
+  }
+
+  /// The `width` of an index such as `width * i + k`; empty if it has none.
+  std::string widthIn(const Expr &index) const {
+    const auto *operation = dyn_cast<BinaryOperator>(&spelled(index));
+    if (!operation ||
+        !llvm::is_contained({BO_Add, BO_Mul}, operation->getOpcode()))
+      return "";
+    for (const auto &[one, other] :
+         {std::pair(operation->getLHS(), operation->getRHS()),
+          {operation->getRHS(), operation->getLHS()}}) {
+      const Expr &factor = spelled(*other);
+      const bool isWidth =
+          llvm::is_contained(body.sharing.counters,
+                             variableNamedBy(&spelled(*one))) &&
+          factor.getType()->isIntegerType() &&
+          !factor.getType().isVolatileQualified();
+      if (std::string width = operation->getOpcode() == BO_Add ? widthIn(*one)
+                              : isWidth ? textBeforeLoop(factor)
+                                        : "";
+          !width.empty())
+        return width;
+    }
+    return "";
   }
 
   /// The rows are those of the first irregular access, and of other arrays that
@@ -101,12 +134,14 @@ private:
     const bool hasRows = first != leading.end() && add(slots.of(first->access));
     for (const Frame &frame : body.frames)
       forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
-        if (const auto *expr = dyn_cast<Expr>(&stmt);
-            expr && (asSubscript(*expr).first || isa<MemberExpr>(expr)))
+        const auto *expr = dyn_cast<Expr>(&stmt);
+        if (expr && (asSubscript(*expr).first || isa<MemberExpr>(expr)))
           add(slots.ofObject(*expr, frame));
+        else if (isa<BinaryOperator>(stmt) && expr->getType()->isPointerType())
+          add(slots.ofPointee(*expr, frame));
       });
 
-    std::set<std::string> terms, shown;
+    std::set<std::string> terms, shown, wide;
     for (const auto &[address, index] : used)
       if (hasRows && address == used[0].first)
         terms.insert(textOf(index.term));
@@ -117,16 +152,21 @@ private:
             own.try_emplace({address, index.step}, index).first->second;
         all.lowest = std::min(all.lowest, index.lowest);
         all.highest = std::max(all.highest, index.highest);
+      } else if (const std::string width = widthIn(*index.term);
+                 !width.empty()) {
+        wide.insert(formatv("{0}, {1} * (ie_size)({2}), {2}, {2}", address,
+                            firstOf({nullptr, true, 1}), width));
       } else if (terms.count(textOf(index.term)) &&
                  shown.size() < IE_MOST_SHOWN && shown.insert(address).second) {
         itinerary.rows.push_back(formatv("{0}, {1}", address, index.step));
       }
     }
     for (const auto &[array, index] : own)
-      if (itinerary.own.size() < IE_MOST_SHOWN)
-        itinerary.own.push_back(
-            formatv("{0}, {1}, {2}, {3}", array.first, firstOf(index),
-                    index.highest - index.lowest + 1, index.step));
+      itinerary.own.push_back(
+          formatv("{0}, {1}, {2}, {3}", array.first, firstOf(index),
+                  index.highest - index.lowest + 1, index.step));
+    llvm::append_range(itinerary.own, wide);
+    itinerary.own.resize(std::min<size_t>(itinerary.own.size(), IE_MOST_SHOWN));
   }
 
   /// All that the loop may use of an array, or else its first element.

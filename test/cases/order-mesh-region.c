@@ -4,7 +4,7 @@
 
 enum { Elements = 6000, Nodes = 5000 };
 struct Mesh {
-  int count, *corners;
+  int count, width, *corners;
   long *at, *force, *strain;
 };
 
@@ -25,7 +25,8 @@ static void relax(const struct Mesh *mesh) {
     for (int e = 0; e < mesh->count; ++e) {
       for (int k = 0; k < 3; ++k) {
 #pragma omp atomic
-        mesh->force[mesh->corners[3 * e + k]] += mesh->strain[3 * e + k];
+        mesh->force[mesh->corners[mesh->width * e + k]] +=
+            mesh->strain[3 * e + k];
       }
     }
 #pragma omp for
@@ -37,7 +38,7 @@ static void relax(const struct Mesh *mesh) {
 int main(void) {
   static int corners[3 * Elements];
   static long at[Nodes], force[Nodes], strain[3 * Elements];
-  const struct Mesh mesh = {Elements, corners, at, force, strain};
+  const struct Mesh mesh = {Elements, 3, corners, at, force, strain};
   fillIndex(corners, 3 * Elements, Nodes, 1);
   relax(&mesh);
   CHECKSUM(force, Nodes);

@@ -9,7 +9,7 @@ typedef struct Node@ {{ long load, flux; }} Node@;
 struct State@ {{
   long n, *out, *grid, *wide;
   const long *field, *other;
-  int *cell, *link, threads;
+  int *cell, *link, threads, width;
   Body@ *body;
   Node@ *node;
 }};
@@ -20,7 +20,7 @@ PROGRAM = """static void program{seed}(void) {{
   enum {{ N = {trips}, M = {cells} }};
   struct State@ state, *const s = &state;
   long *const field = NEW(long, M + 64), *const spare = NEW(long, 3 * N + 64) + 16;
-  s->n = N, s->threads = 1, s->field = field, s->grid = NEW(long, M + 64);
+  s->n = N, s->threads = 1, s->width = 2, s->field = field, s->grid = NEW(long, M + 64);
   s->out = NEW(long, N + 64) + 16, s->wide = NEW(long, 3 * N + 64);
   s->cell = NEW(int, 2 * N), s->link = NEW(int, N);
   s->body = NEW(Body@, N), s->node = NEW(Node@, M + 64);
@@ -51,7 +51,7 @@ UPDATES = [
     "#pragma omp atomic\n$grid[$cell[2 * i]] += v;\n"
     "#pragma omp atomic\n$grid[$cell[2 * i + 1]] -= 3;",
     "for (int k = 0; k < 2; ++k) {\n#pragma omp atomic\n$node[$cell[2 * i + k]].load += v;\n"
-    "#pragma omp atomic\n$node[$cell[2 * i + k]].flux += k;\n}",
+    "#pragma omp atomic\n$node[$cell[s->width * i + k]].flux += k;\n}",
     "for (unsigned k = 0; k < 5; ++k) {\n#pragma omp atomic\n"
     "($grid + $body[i].cell)[k] += $field[(unsigned)$cell[2 * i] + k];\n}",
     "if (i % 3) {\n#pragma omp critical\n$grid[$body[i].cell] ^= v;\n}"]
