@@ -33,11 +33,25 @@ bool exports(const Program &program, llvm::StringRef name) {
   });
 }
 
+bool hasAccesses(const Program::Member &member) {
+  return llvm::any_of(member.summary.remoteFunctions,
+                      [](const RemoteFunction &function) {
+                        return function.traffic.accesses();
+                      });
+}
+
 } // namespace
 
 Program::Program(std::vector<Member> members, bool isWhole)
     : members(std::move(members)), isWhole(isWhole),
+      hasRemoteLibrary(llvm::any_of(this->members, hasAccesses)),
       graph(summariesOf(this->members), isWhole), placement(placeFlags(graph)) {
+}
+
+bool Program::exportsAccesses(llvm::StringRef realPath) const {
+  return llvm::any_of(members, [&](const Member &member) {
+    return member.summary.file == realPath && hasAccesses(member);
+  });
 }
 
 bool Program::contains(llvm::StringRef realPath) const {
@@ -55,8 +69,8 @@ bool Program::leavesAlone(const Command &command) const {
   };
   return llvm::any_of(members, [&](const Member &member) {
     const Summary &summary = member.summary;
-    return fields(member.command) == fields(command) &&
-           summary.kernels.empty() &&
+    return fields(member.command) == fields(command) && !hasRemoteLibrary &&
+           !summary.needsShims && summary.kernels.empty() &&
            llvm::none_of(summary.structures, holdsFlag) &&
            llvm::none_of(summary.functions, holdsFlag);
   });
@@ -90,11 +104,58 @@ std::optional<Effects> ForeignEffects::find(FunctionKey key) {
                            exports(*program, function.effects->unknownCallee);
       merge(result ? *result : result.emplace(),
             leadsOn ? analyseAgain(member, function) : *function.effects);
-      for (const InputFile &input : member.summary.inputs)
-        if (!input.isSystem)
-          reliesOn.insert(input.path);
+      relyOn(member);
     }
   return result;
+}
+
+void ForeignEffects::relyOn(const Program::Member &member) {
+  for (const InputFile &input : member.summary.inputs)
+    if (!input.isSystem)
+      reliesOn.insert(input.path);
+}
+
+ExternalTraffic ForeignEffects::trafficSeenFrom(const Unit &unit) {
+  return [this, &unit](const clang::FunctionDecl &callee) -> const Traffic * {
+    return program && program->isWhole &&
+                   !callee.getMostRecentDecl()->hasAttr<clang::AsmLabelAttr>()
+               ? trafficOf(keyOf(unit, callee))
+               : nullptr;
+  };
+}
+
+/// Like `find`. A cycle meets its own empty entry, and so is unknown.
+const Traffic *ForeignEffects::trafficOf(FunctionKey key) {
+  const auto [entry, isNew] = knownTraffic.try_emplace(key);
+  if (!isNew)
+    return entry->second ? &*entry->second : nullptr;
+  const auto hasKey = [&](const auto &function) { return function.key == key; };
+  std::optional<Traffic> all;
+  for (const Program::Member &member : program->members) {
+    const Summary &summary = member.summary;
+    const auto function = llvm::find_if(summary.functions, hasKey);
+    if (function == summary.functions.end())
+      continue;
+    relyOn(member);
+    Traffic &traffic = all ? *all : all.emplace();
+    const auto remote = llvm::find_if(summary.remoteFunctions, hasKey);
+    if (remote == summary.remoteFunctions.end()) {
+      if (!function->effects || function->effects->synchronises ||
+          !function->effects->unknownCallee.empty())
+        return nullptr;
+      continue;
+    }
+    traffic |= remote->traffic;
+    for (const FunctionKey callee : remote->callees) {
+      const Traffic *further = trafficOf(callee);
+      // Whether this function polls through that one was not seen.
+      if (!further || (further->has(Traffic::Gets) && remote->hasLoop))
+        return nullptr;
+      traffic |= *further;
+    }
+  }
+  entry->second = std::move(all);
+  return entry->second ? &*entry->second : nullptr;
 }
 
 /// A summary knows no third unit. Few functions need one, so theirs is parsed

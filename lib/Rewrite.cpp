@@ -6,6 +6,9 @@
 #include "frontend/Unit.h"
 #include "judge/Judge.h"
 #include "origins/IndexWrites.h"
+#include "remote/Calls.h"
+#include "remote/Loops.h"
+#include "remote/Shims.h"
 #include "summary/Names.h"
 #include "summary/Outline.h"
 #include "verify/Verify.h"
@@ -52,12 +55,11 @@ std::string fileAt(const Unit &unit, SourceLocation location) {
       .str();
 }
 
-std::string sourceOf(const Unit &unit, const Loop &loop) {
-  const std::optional<TokenRange> tokens =
-      tokensOf(unit, *loop.written.directive);
-  const SourceRange range = {pragmaOf(loop),
+std::string sourceOf(const Unit &unit, const Stmt &loop) {
+  const std::optional<TokenRange> tokens = tokensOf(unit, loop);
+  const SourceRange range = {loop.getBeginLoc(),
                              tokens ? unit.tokens[tokens->last].getLocation()
-                                    : pragmaOf(loop)};
+                                    : loop.getBeginLoc()};
   return Lexer::getSourceText(unit.sources().getExpansionRange(range),
                               unit.sources(), unit.ast.getLangOpts())
       .str();
@@ -84,7 +86,22 @@ Verdict judgeSafely(const Loop &loop, std::optional<EffectAnalysis> &effects,
   return verdict;
 }
 
-/// The stages that read the AST, in their order.
+/// A crash costs all of the unit's remote loops.
+std::vector<RemoteLoop> findRemoteLoopsSafely(const Unit &unit,
+                                              const ExternalTraffic &external) {
+  std::vector<RemoteLoop> loops;
+  survives([&] { loops = findRemoteLoops(unit, external); });
+  return loops;
+}
+
+void addInstancesOf(const RemoteLoop &loop,
+                    std::vector<KernelInstance> &kernels) {
+  for (const Outline::Anchor &instance : loop.instances)
+    kernels.push_back({instance, funcIDOf(loop.function())});
+}
+
+/// The stages that read the AST, in their order. An index counts the OpenMP
+/// loops first, and then the remote ones, as the reports do.
 class UnitRewriter {
 public:
   UnitRewriter(const Command &command, const Unit &unit,
@@ -100,10 +117,11 @@ public:
   void run() {
     judgeLoops();
     std::vector<size_t> legal;
-    for (const auto &[index, verdict] : llvm::enumerate(verdicts))
-      if (!verdict.refusal)
+    for (const auto &[index, report] : llvm::enumerate(done.result.loops))
+      if (!report.refusal)
         legal.push_back(index);
-    if (legal.empty() && (!program || program->placement.flags.empty()))
+    if (legal.empty() && (!program || program->placement.flags.empty()) &&
+        shimsFor({}).empty())
       return;
 
     refuseOffloaded(legal);
@@ -119,7 +137,7 @@ public:
         done.headers[real.str().str()] = withoutFileNames(text);
     }
     if (options.reportsPaths && !kept.empty()) {
-      const Paths paths(unit, loops, kept);
+      const Paths paths(*this, kept);
       reportPaths(paths.own, program ? program->graph : paths.graph);
     }
   }
@@ -127,20 +145,34 @@ public:
 private:
   /// The unit's own call graph, to some of its loops.
   struct Paths {
-    Paths(const Unit &unit, ArrayRef<Loop> loops, ArrayRef<size_t> chosen)
-        : own(outline(
-              unit, llvm::to_vector(llvm::map_range(
-                        chosen, [&](size_t index) { return &loops[index]; })))),
+    Paths(const UnitRewriter &rewriter, ArrayRef<size_t> chosen)
+        : own(outline(rewriter.unit, rewriter.kernelsOf(chosen))),
           graph({&own.summary}, /*isWhole=*/false) {}
 
     const Outline own;
     const CallGraph graph;
   };
 
+  const RemoteLoop *remoteAt(size_t index) const {
+    return index < loops.size() ? nullptr : &remoteLoops[index - loops.size()];
+  }
+
+  SourceLocation startOf(size_t index) const {
+    return remoteAt(index) ? remoteAt(index)->stmt().getBeginLoc()
+                           : pragmaOf(loops[index]);
+  }
+
+  std::vector<KernelInstance> kernelsOf(ArrayRef<size_t> chosen) const {
+    std::vector<KernelInstance> kernels;
+    for (const size_t index : chosen)
+      remoteAt(index) ? addInstancesOf(*remoteAt(index), kernels)
+                      : addInstancesOf(loops[index], kernels);
+    return kernels;
+  }
+
   void refuse(size_t index, Reason reason, StringRef expression) {
     LoopReport &report = done.result.loops[index];
-    verdicts[index].refusal =
-        report.refusal = {reason, expression.str(), report.position};
+    report.refusal = {reason, expression.str(), report.position};
   }
 
   /// Adds to `kept` those of `candidates` with which the unit passes
@@ -186,6 +218,13 @@ private:
 
   void judgeLoops() {
     ForeignEffects foreign(program);
+    if (knowsRemoteLibrary(unit.ast) || (program && program->hasRemoteLibrary))
+      remoteLoops = findRemoteLoopsSafely(unit, foreign.trafficSeenFrom(unit));
+    llvm::erase_if(loops, [&](const Loop &loop) {
+      return llvm::any_of(remoteLoops, [&](const RemoteLoop &remote) {
+        return remote.stmt().getBeginLoc() == pragmaOf(loop);
+      });
+    });
     const ExternalEffects external = foreign.seenFrom(unit);
     std::optional<EffectAnalysis> effects(std::in_place, unit, external);
     for (const Loop &loop : loops) {
@@ -210,74 +249,125 @@ private:
       done.result.loops.push_back(
           {position,
            loop.written.function->getQualifiedNameAsString(),
-           sourceOf(unit, loop),
+           sourceOf(unit, *loop.written.directive),
            verdict.kind ? verdict.kind->name.str() : "none",
            verdict.refusal,
            {}});
     }
-    if (llvm::any_of(verdicts,
-                     [](const Verdict &verdict) { return !verdict.refusal; }))
+    for (const RemoteLoop &loop : remoteLoops)
+      reportRemote(loop);
+    if (llvm::any_of(done.result.loops,
+                     [](const LoopReport &report) { return !report.refusal; }))
       done.result.reliesOn = std::move(foreign.reliesOn);
+  }
+
+  void reportRemote(const RemoteLoop &loop) {
+    const SourceLocation start = loop.stmt().getBeginLoc();
+    LoopReport &report = done.result.loops.emplace_back(
+        LoopReport{presumedPosition(unit, start),
+                   loop.function().getQualifiedNameAsString(),
+                   sourceOf(unit, loop.stmt()),
+                   loop.kind().str(),
+                   loop.refusal,
+                   {},
+                   /*isRemote=*/true});
+    if (!unit.sources().isWrittenInMainFile(
+            unit.sources().getExpansionLoc(start)))
+      done.headers.try_emplace(fileAt(unit, start));
+    // It is not known which of those hold its calls.
+    if (!report.refusal && !frozen.empty() &&
+        (isFrozen(Wrap{start, "", ""}) ||
+         llvm::any_of(editShims(unit, true, false),
+                      [&](const Wrap &wrap) { return isFrozen(wrap); })))
+      report.refusal = {Reason::HeaderDisputed, "", report.position};
+  }
+
+  bool isFrozen(const Wrap &wrap) const {
+    return frozen.count(fileAt(unit, wrap.range.getBegin()));
+  }
+
+  /// Other units' loops may need them too, unless this one has loops of its own
+  /// and serves none.
+  std::vector<Wrap> shimsFor(ArrayRef<size_t> chosen) const {
+    if (!knowsRemoteLibrary(unit.ast))
+      return {};
+    const bool serves =
+        llvm::any_of(chosen, [&](size_t index) { return remoteAt(index); }) ||
+        (program && program->isWhole &&
+         program->exportsAccesses(
+             realPathOf(unit, unit.sources().getMainFileID())));
+    const auto anyFrozen = [&](const std::vector<Wrap> &wraps) {
+      return llvm::any_of(wraps,
+                          [&](const Wrap &wrap) { return isFrozen(wrap); });
+    };
+    std::vector<Wrap> wraps =
+        editShims(unit, serves, serves || remoteLoops.empty());
+    if (anyFrozen(wraps))
+      wraps = editShims(unit, serves, false);
+    return anyFrozen(wraps) ? std::vector<Wrap>() : wraps;
   }
 
   /// A function needs no `declare target` to be compiled for a device.
   void refuseOffloaded(std::vector<size_t> &legal) {
     std::optional<Paths> paths;
     const CallGraph &graph =
-        program ? program->graph : paths.emplace(unit, loops, legal).graph;
+        program ? program->graph : paths.emplace(*this, legal).graph;
     for (const size_t index : legal)
       for (const CallGraph::Target &target :
-           graph.targetsAt(siteOf(unit, pragmaOf(loops[index]))))
+           graph.targetsAt(siteOf(unit, startOf(index))))
         if (graph.offloaded[target.node])
           refuse(index, Reason::Offloaded, "");
     llvm::erase_if(legal, [&](size_t index) {
-      return verdicts[index].refusal.has_value();
+      return done.result.loops[index].refusal.has_value();
     });
   }
 
   FileTexts edit(ArrayRef<size_t> chosen) const {
-    const Paths unitPaths(unit, loops, chosen);
+    const Paths unitPaths(*this, chosen);
     const Placement placement =
         program ? program->placement : placeFlags(unitPaths.graph);
-    std::vector<Wrap> wraps = editGuards(unit, unitPaths.own, placement);
-    const size_t guards = wraps.size();
-    llvm::erase_if(wraps, [&](const Wrap &guard) {
-      return frozen.count(fileAt(unit, guard.range.getBegin()));
-    });
-    const bool lostGuards = wraps.size() < guards;
+    std::vector<Wrap> wraps = shimsFor(chosen),
+                      guards = editGuards(unit, unitPaths.own, placement);
+    const size_t wanted = guards.size();
+    llvm::erase_if(guards, [&](const Wrap &guard) { return isFrozen(guard); });
+    const bool lostGuards = guards.size() < wanted;
+    llvm::append_range(wraps, guards);
 
+    std::vector<const Loop *> copied;
     for (const size_t index : chosen) {
-      const Loop &loop = loops[index];
+      const RemoteLoop *remote = remoteAt(index);
       LoopPaths paths;
-      paths.funcID = funcIDOf(*loop.written.function);
+      paths.funcID = funcIDOf(remote ? remote->function()
+                                     : *loops[index].written.function);
       paths.promotable = lostGuards || !placement.exact.count(paths.funcID);
       for (const CallGraph::Target &target :
-           unitPaths.graph.targetsAt(siteOf(unit, pragmaOf(loop)))) {
+           unitPaths.graph.targetsAt(siteOf(unit, startOf(index)))) {
         paths.hasOwnOuterLoop |= target.hasOwnOuterLoop();
         paths.hasOwnInvalidStructure |= target.hasOwnInvalidStructure();
       }
-      llvm::append_range(
-          wraps, editLoop(unit, loop, *verdicts[index].blueprint, paths));
+      if (remote) {
+        llvm::append_range(wraps, editRemoteLoop(unit, *remote, paths));
+        continue;
+      }
+      copied.push_back(&loops[index]);
+      llvm::append_range(wraps, editLoop(unit, loops[index],
+                                         *verdicts[index].blueprint, paths));
     }
-    llvm::append_range(wraps, keepInlined(unit, llvm::to_vector(llvm::map_range(
-                                                    chosen, [&](size_t index) {
-                                                      return &loops[index];
-                                                    }))));
+    llvm::append_range(wraps, keepInlined(unit, copied));
     return applyWraps(unit, wraps);
   }
 
   void reportPaths(const Outline &own, const CallGraph &graph) {
     std::optional<IndexWrites> writes;
-    for (auto [loop, verdict, report] :
-         llvm::zip_equal(loops, verdicts, done.result.loops)) {
-      if (verdict.refusal)
+    for (auto [index, report] : llvm::enumerate(done.result.loops)) {
+      if (report.refusal)
         continue;
-      if (!writes)
-        writes.emplace(unit, own, origins.flows());
       for (const CallPath &path :
-           somePathsTo(graph, siteOf(unit, pragmaOf(loop)))) {
+           somePathsTo(graph, siteOf(unit, startOf(index)))) {
         report.paths.push_back(describe(graph, path, report.position));
-        writes->explain(path, verdict.indexLoads, report.paths.back());
+        if (!remoteAt(index))
+          (writes ? *writes : writes.emplace(unit, own, origins.flows()))
+              .explain(path, verdicts[index].indexLoads, report.paths.back());
       }
     }
   }
@@ -288,7 +378,8 @@ private:
   const std::set<std::string> &frozen;
   Rewrite &done;
   const Program *program = nullptr;
-  const std::vector<Loop> loops;
+  std::vector<Loop> loops;
+  std::vector<RemoteLoop> remoteLoops;
   std::vector<Verdict> verdicts;
   LazyTracer origins;
   std::vector<Word> original;
@@ -306,13 +397,25 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
         std::optional<EffectAnalysis> atBest(std::in_place, unit, hopeful);
         LazyTracer origins(unit);
         const std::vector<Loop> loops = findLoops(unit);
-        std::vector<const Loop *> kernels;
+        std::vector<KernelInstance> kernels;
         for (const Loop &loop : loops)
           if (!judgeSafely(loop, atBest, hopeful, origins).refusal)
-            kernels.push_back(&loop);
+            addInstancesOf(loop, kernels);
+        const bool isRemote = knowsRemoteLibrary(unit.ast);
+        const Traffic harmless;
+        if (isRemote)
+          for (const RemoteLoop &loop :
+               findRemoteLoopsSafely(unit, [&](const FunctionDecl &callee) {
+                 return hopeful(callee) ? &harmless : nullptr;
+               }))
+            if (!loop.refusal)
+              addInstancesOf(loop, kernels);
         EffectAnalysis alone(unit,
                              [](const FunctionDecl &) { return nullptr; });
         summary = exportSummary(unit, outline(unit, kernels), alone);
+        survives(
+            [&] { summary.remoteFunctions = exportRemoteFunctions(unit); });
+        summary.needsShims = isRemote && !editShims(unit, false, true).empty();
       }))
     return error;
   return summary;

@@ -19,7 +19,7 @@ size_t choose(const char *variable, const char *const (&names)[count]) {
   const char *value = valueOf(variable);
   if (!value)
     return 0;
-  char valid[128];
+  char valid[256];
   int length = 0;
   for (size_t i = 0; i < count; ++i) {
     if (!names[i])

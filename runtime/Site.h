@@ -7,6 +7,10 @@
 
 namespace ie {
 
+namespace remote {
+class Lane;
+} // namespace remote
+
 /// Never destroyed, and holds no pointer into the program: a library may be
 /// unloaded, and loops may run in static destructors.
 struct Site {
@@ -27,6 +31,11 @@ struct Site {
   };
   std::atomic<SoloDrivers *> soloDrivers;
   Screen screen;
+
+  bool isRemote = false;
+  std::atomic<remote::Lane *> remoteLanes;
+  Ledger remoteLedger;
+  std::atomic<unsigned> remoteRest; ///< Executions that are to get no lane.
 
   alignas(cacheLine) Meeting meeting;
   std::atomic<bool> isNamedUnordered;

@@ -64,6 +64,8 @@ void writeLoop(FILE *out, Site *const *sites, size_t count) {
   std::fprintf(out, "\"line\":%u,", site.line);
   writeString(out, "function", site.function);
   writeString(out, "kind", site.targets ? "scatter" : "gather");
+  if (site.isRemote)
+    std::fputs("\"remote\":true,", out);
   for (const auto &[key, member] : {std::pair("valid", &Counters::valid),
                                     {"original", &Counters::original},
                                     {"inspector", &Counters::inspector},
@@ -75,7 +77,7 @@ void writeLoop(FILE *out, Site *const *sites, size_t count) {
   writeSeconds(out, "seconds", sum(&Counters::nanoseconds));
   if (!sum(&Counters::lacksSavings))
     writeSeconds(out, "savedSeconds", sum(&Counters::savedNanoseconds));
-  if (settings().deterministic && site.targets)
+  if (settings().deterministic && site.targets && !site.isRemote)
     std::fprintf(out, "\"ordered\":%s,",
                  site.isNamedUnordered ? "false" : "true");
   std::fprintf(out, "\"mergedBytes\":%" PRId64 ",\"peakBytes\":%zu}",

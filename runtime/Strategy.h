@@ -15,7 +15,7 @@ enum class Strategy : uint8_t {
 };
 constexpr size_t strategyCount = size_t(Strategy::End);
 
-enum class Family : uint8_t { None, Scatter, Gather };
+enum class Family : uint8_t { None, Scatter, Gather, Remote };
 Family familyOf(Strategy strategy);
 
 struct Row {
@@ -31,10 +31,14 @@ struct Row {
     OnlyFetches = 32, ///< It only prefetches.
     HasNoWindow = 64, ///< Its updates cannot be traced.
     CopiesAll = 128,  ///< It suits any team's updates, and they can be traced.
+    Caches = 256,
+    Replicates = 512,
+    Combines = 1024,
   };
   unsigned traits = 0;
   const char *alias = nullptr; ///< A name that an earlier release had.
 };
+using RemoteRow = Row;
 const Row &rowOf(Strategy strategy);
 inline bool hasTrait(Strategy strategy, unsigned trait) {
   return rowOf(strategy).traits & trait;

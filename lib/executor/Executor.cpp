@@ -15,9 +15,7 @@ Executor::Executor(const Unit &unit, const LoopInstance &loop,
       funcID(formatv("{0:x16}u", paths.funcID)),
       line(
           unit.sources().getPresumedLineNumber(loop.directive->getBeginLoc())) {
-  site.addTraits({{paths.hasOwnOuterLoop, "IE_OWN_OUTER_LOOP"},
-                  {paths.hasOwnInvalidStructure, "IE_NEVER_VALID"},
-                  {paths.promotable, "IE_PROMOTABLE"}});
+  paths.describe(site);
   for (const Anchor &array : blueprint.indexArrays)
     site.keys.push_back(addressOf(array));
   for (const auto &[kind, part] : blueprint.parts)

@@ -19,6 +19,12 @@ struct LoopPaths {
   bool hasOwnInvalidStructure = false;
   /// Flags may be missing, so repetition makes the loop valid.
   bool promotable = false;
+
+  void describe(SiteText &site) const {
+    site.addTraits({{hasOwnOuterLoop, "IE_OWN_OUTER_LOOP"},
+                    {hasOwnInvalidStructure, "IE_NEVER_VALID"},
+                    {promotable, "IE_PROMOTABLE"}});
+  }
 };
 
 std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,

@@ -39,6 +39,8 @@ void writeLoop(json::OStream &out, const LoopReport &loop) {
   writePosition(out, loop.position);
   writeString(out, "function", loop.function);
   out.attribute("kind", loop.kind);
+  if (loop.isRemote)
+    out.attribute("remote", true);
   out.attribute("rewritten", !loop.refusal);
   if (loop.refusal) {
     const ReasonText text = textOf(loop.refusal->reason);

@@ -35,6 +35,7 @@ void merge(LoopReport &loop, const LoopReport &other) {
   if (loop.refusal && !other.refusal) {
     loop.refusal.reset();
     loop.kind = other.kind;
+    loop.isRemote = other.isRemote;
   }
   for (const CallPathReport &path : other.paths)
     if (llvm::none_of(loop.paths, [&](const CallPathReport &known) {

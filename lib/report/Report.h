@@ -24,12 +24,13 @@ struct CallPathReport {
 };
 
 struct LoopReport {
-  Position position; ///< Of the pragma.
+  Position position; ///< Of the pragma, or else of the loop.
   std::string function;
   std::string source;             ///< The pragma and its loop, as written.
   std::string kind = "none";      ///< The name of its leading kind of access.
   std::optional<Refusal> refusal; ///< None if the loop is rewritten.
   std::vector<CallPathReport> paths;
+  bool isRemote = false;
 };
 
 } // namespace ie

@@ -68,8 +68,8 @@ void writeText(raw_ostream &out, ArrayRef<LoopReport> loops) {
       writeRefusal(out, loop);
       continue;
     }
-    out << loop.kind << " loop in '" << loop.function
-        << "' rewritten [rewritten]\n";
+    out << (loop.isRemote ? "remote " : "") << loop.kind << " loop in '"
+        << loop.function << "' rewritten [rewritten]\n";
     for (const CallPathReport &path : loop.paths)
       writePath(out, path);
   }

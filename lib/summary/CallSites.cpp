@@ -115,10 +115,11 @@ private:
     std::optional<Kind> kind;
     StringRef name = loopKeyword(stmt, ast);
     if (!name.empty()) {
+      result.aroundLoop[&stmt] = here.enclosure;
       kind = Kind::SerialLoop;
     } else if (const auto *directive =
                    dyn_cast<OMPExecutableDirective>(&stmt)) {
-      result.aroundDirective[directive] = here.enclosure;
+      result.aroundLoop[directive] = here.enclosure;
       kind = kindOf(*directive);
       name = llvm::omp::getOpenMPDirectiveName(directive->getDirectiveKind());
     }

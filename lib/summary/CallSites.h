@@ -43,8 +43,8 @@ struct CallSites {
   std::vector<const clang::FunctionDecl *> addressTaken, threadEntries;
   /// Starts a thread on a function that it was handed.
   bool startsUnnamedThread = false;
-  /// The innermost enclosure around each OpenMP directive.
-  llvm::DenseMap<const clang::Stmt *, int> aroundDirective;
+  /// The innermost enclosure around each loop and OpenMP directive.
+  llvm::DenseMap<const clang::Stmt *, int> aroundLoop;
 };
 
 CallSites findCallSites(const clang::FunctionDecl &function);

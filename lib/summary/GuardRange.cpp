@@ -102,10 +102,9 @@ withLeadingPragmas(const Unit &unit, const Stmt &stmt, SourceRange range) {
                                      tok::r_paren, tok::colon, tok::kw_else,
                                      tok::kw_do, tok::annot_pragma_openmp_end))
     return std::nullopt; // An attribute, or a pragma that Clang acts on.
-  SourceLocation start =
-      sources.getExpansionRange(unit.tokens[previous].getLocation()).getEnd();
-  start = start.getLocWithOffset(
-      int(Lexer::MeasureTokenLength(start, sources, unit.ast.getLangOpts())));
+  const SourceLocation start = endOfToken(
+      unit,
+      sources.getExpansionRange(unit.tokens[previous].getLocation()).getEnd());
   const SourceRange gap(start, range.getBegin());
   if (!sources.isWrittenInSameFile(start, gap.getEnd()) ||
       !mayHoldPragma(unit, gap))

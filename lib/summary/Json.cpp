@@ -29,10 +29,15 @@ template <class Record> auto fieldsOf(Record &r) {
   else if constexpr (std::is_same_v<Type, Summary>)
     return std::tie(r.file, r.inputs, r.functions, r.structures, r.kernels,
                     r.addressTaken, r.threadEntries);
+  else if constexpr (std::is_same_v<Type, RemoteFunction>)
+    return std::tie(r.key, r.traffic, r.callees, r.hasLoop);
   // Bindings stop compiling if a field is added: losing one would be unsound.
   else if constexpr (std::is_same_v<Type, Touch>) {
     auto &[writes, root, parameter, global, type, field] = r;
     return std::tie(writes, root, parameter, global, type, field);
+  } else if constexpr (std::is_same_v<Type, Traffic>) {
+    auto &[does, accessTexts, flushTexts] = r;
+    return std::tie(does, accessTexts, flushTexts);
   } else {
     auto &[touches, synchronises, usesThreadIdentity, unknownCallee] = r;
     return std::tie(touches, synchronises, usesThreadIdentity, unknownCallee);
@@ -131,6 +136,10 @@ std::string writeSummary(const Summary &summary) {
     out.attributeBegin("summary");
     write(out, summary);
     out.attributeEnd();
+    out.attributeBegin("remote");
+    write(out, summary.remoteFunctions);
+    out.attributeEnd();
+    out.attribute("needsShims", summary.needsShims);
   });
   return text;
 }
@@ -140,10 +149,15 @@ std::optional<Summary> readSummary(StringRef text) {
       expectedToOptional(parseJson(text));
   const json::Object *object = document ? document->getAsObject() : nullptr;
   const json::Value *stored = object ? object->get("summary") : nullptr;
+  // Release 0.1 wrote none.
+  const json::Value *remote = object ? object->get("remote") : nullptr;
   Summary summary;
   if (stored && object->getInteger("version") == version &&
-      read(*stored, summary) && isConsistent(summary))
+      read(*stored, summary) && isConsistent(summary) &&
+      (!remote || read(*remote, summary.remoteFunctions))) {
+    summary.needsShims = object->getBoolean("needsShims").value_or(false);
     return summary;
+  }
   return std::nullopt;
 }
 

@@ -49,10 +49,9 @@ SmallVector<const FunctionDecl *> functionsPassedTo(const Stmt &call) {
 
 class Outliner {
 public:
-  Outliner(const Unit &unit, ArrayRef<const Loop *> loops) : unit(unit) {
-    for (const Loop *loop : loops)
-      for (const LoopInstance &instance : loop->instances)
-        kernels.emplace(instance.function, std::pair(loop, instance.directive));
+  Outliner(const Unit &unit, ArrayRef<KernelInstance> loops) : unit(unit) {
+    for (const KernelInstance &kernel : loops)
+      kernels.emplace(kernel.loop.function, kernel);
   }
 
   Outline run() {
@@ -133,13 +132,15 @@ private:
 
     for (const auto &[_, kernel] :
          llvm::make_range(kernels.equal_range(definition))) {
-      const auto [loop, directive] = kernel;
-      const auto around = sites.aroundDirective.find(directive);
-      if (around != sites.aroundDirective.end())
+      const Stmt *const loop = kernel.loop.stmt;
+      const auto around = sites.aroundLoop.find(loop);
+      if (around != sites.aroundLoop.end())
         summary.kernels.push_back(
-            {function.key, funcIDOf(*loop->written.function),
-             siteOf(unit, directive->getBeginLoc()), indexOf(around->second),
-             isOpenMPParallelDirective(directive->getDirectiveKind())});
+            {function.key, kernel.funcID, siteOf(unit, loop->getBeginLoc()),
+             indexOf(around->second),
+             isa<OMPExecutableDirective>(loop) &&
+                 isOpenMPParallelDirective(
+                     cast<OMPExecutableDirective>(loop)->getDirectiveKind())});
     }
     for (const FunctionDecl *taken : sites.addressTaken)
       takeAddress(*taken);
@@ -268,21 +269,12 @@ private:
   Outline result;
   Summary &summary = result.summary;
   LibraryCalls library;
-  std::multimap<const FunctionDecl *,
-                std::pair<const Loop *, const OMPExecutableDirective *>>
-      kernels;
+  std::multimap<const FunctionDecl *, KernelInstance> kernels;
   std::vector<Outline::Anchor> structureAnchors;
   std::map<FunctionKey, Function> dispatches;
   llvm::DenseMap<const FunctionDecl *, FunctionKey> keys;
   llvm::DenseSet<const FunctionDecl *> takenAddresses;
 };
-
-/// True if this body is the one that calls from other units run.
-bool isExported(const FunctionDecl &function) {
-  return function.isExternallyVisible() && !function.isInlined() &&
-         !function.isTemplateInstantiation() && !function.isWeak() &&
-         !function.isMain() && !function.hasAttr<AsmLabelAttr>();
-}
 
 std::vector<InputFile> inputsOf(const Unit &unit) {
   const SourceManager &sources = unit.sources();
@@ -300,7 +292,19 @@ std::vector<InputFile> inputsOf(const Unit &unit) {
 
 } // namespace
 
-Outline outline(const Unit &unit, ArrayRef<const Loop *> kernels) {
+bool isExported(const FunctionDecl &function) {
+  return function.isExternallyVisible() && !function.isInlined() &&
+         !function.isTemplateInstantiation() && !function.isWeak() &&
+         !function.isMain() && !function.hasAttr<AsmLabelAttr>();
+}
+
+void addInstancesOf(const Loop &loop, std::vector<KernelInstance> &kernels) {
+  for (const LoopInstance &instance : loop.instances)
+    kernels.push_back({{instance.function, instance.directive},
+                       funcIDOf(*loop.written.function)});
+}
+
+Outline outline(const Unit &unit, ArrayRef<KernelInstance> kernels) {
   return Outliner(unit, kernels).run();
 }
 

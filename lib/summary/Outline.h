@@ -31,8 +31,17 @@ struct Outline {
   std::vector<const clang::FunctionDecl *> definitions;
 };
 
-/// `kernels` are the loops that flags should serve.
-Outline outline(const Unit &unit, llvm::ArrayRef<const Loop *> kernels);
+/// One instance of a loop that flags should serve.
+struct KernelInstance {
+  Outline::Anchor loop;
+  uint64_t funcID;
+};
+void addInstancesOf(const Loop &loop, std::vector<KernelInstance> &kernels);
+
+Outline outline(const Unit &unit, llvm::ArrayRef<KernelInstance> kernels);
+
+/// True if this body is the one that calls from other units run.
+bool isExported(const clang::FunctionDecl &function);
 
 /// The outline's summary, with the inputs and effects that other units need.
 Summary exportSummary(const Unit &unit, Outline outline,

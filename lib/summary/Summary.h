@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/Effects.h"
+#include "analysis/Traffic.h"
 #include "base/Refusal.h"
 #include "llvm/ADT/SmallVector.h"
 #include <algorithm>
@@ -63,13 +64,22 @@ struct Function {
   std::optional<Effects> effects;
 };
 
-/// A parallel loop that is, or may be, rewritten.
+/// A loop that is, or may be, rewritten.
 struct Kernel {
   FunctionKey function = 0;
   uint64_t funcID = 0;
   std::string site;
   int structure = Structure::none; ///< The innermost one around it.
   bool opensRegion = false;        ///< A combined `parallel for`.
+};
+
+/// A function that may stand in a remote loop, if its callees in other units
+/// may.
+struct RemoteFunction {
+  FunctionKey key = 0;
+  Traffic traffic;
+  std::set<FunctionKey> callees;
+  bool hasLoop = false; ///< In its own unit.
 };
 
 /// A file that the summary was made from.
@@ -86,6 +96,9 @@ struct Summary {
   std::vector<Structure> structures;
   std::vector<Kernel> kernels;
   std::vector<FunctionKey> addressTaken, threadEntries;
+  std::vector<RemoteFunction> remoteFunctions;
+  bool needsShims =
+      false; ///< It creates windows or completes their operations.
 
   /// `innermost` and the structures around it, outermost first.
   llvm::SmallVector<const Structure *> nest(int innermost) const {

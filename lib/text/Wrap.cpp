@@ -113,24 +113,28 @@ std::optional<SourceRange> spelledRange(const Unit &unit, TokenRange tokens) {
       sameExpansion(tokens.last))
     return std::nullopt;
   const SourceLocation begin = expansion(tokens.first).getBegin();
-  SourceLocation end = expansion(tokens.last).getEnd();
-  end = end.getLocWithOffset(
-      int(Lexer::MeasureTokenLength(end, sources, unit.ast.getLangOpts())));
+  const SourceLocation end = endOfToken(unit, expansion(tokens.last).getEnd());
   if (!sources.isWrittenInSameFile(begin, end))
     return std::nullopt;
   return SourceRange(begin, end);
 }
 
-std::optional<SourceRange> editableRange(const Unit &unit, const Stmt &stmt) {
+SourceLocation endOfToken(const Unit &unit, SourceLocation token) {
+  return token.getLocWithOffset(int(Lexer::MeasureTokenLength(
+      token, unit.sources(), unit.ast.getLangOpts())));
+}
+
+bool isEditable(const Unit &unit, SourceLocation location) {
   const SourceManager &sources = unit.sources();
+  const FileID file = sources.getFileID(location);
+  return !sources.isInSystemHeader(location) &&
+         (file == sources.getMainFileID() || !isIncludedTwice(sources, file));
+}
+
+std::optional<SourceRange> editableRange(const Unit &unit, const Stmt &stmt) {
   const auto tokens = tokensOf(unit, stmt);
   const auto range = tokens ? spelledRange(unit, *tokens) : std::nullopt;
-  if (!range || sources.isInSystemHeader(range->getBegin()))
-    return std::nullopt;
-  const FileID file = sources.getFileID(range->getBegin());
-  if (file != sources.getMainFileID() && isIncludedTwice(sources, file))
-    return std::nullopt;
-  return range;
+  return range && isEditable(unit, range->getBegin()) ? range : std::nullopt;
 }
 
 std::string withoutFileNames(StringRef text) {

@@ -26,8 +26,14 @@ std::optional<TokenRange> tokensOf(const Unit &unit, const clang::Stmt &stmt);
 std::optional<clang::SourceRange> spelledRange(const Unit &unit,
                                                TokenRange tokens);
 
+/// Just after the token at a file location.
+clang::SourceLocation endOfToken(const Unit &unit, clang::SourceLocation token);
+
+/// False in a system header, and in a file that is included twice.
+bool isEditable(const Unit &unit, clang::SourceLocation location);
+
 /// The range to wrap, or none if the statement cannot be edited: it has no
-/// spelled range, or stands in a system header or a file included twice.
+/// spelled range, or its file is not editable.
 std::optional<clang::SourceRange> editableRange(const Unit &unit,
                                                 const clang::Stmt &stmt);
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
+#include <cstring>
 
 using namespace clang;
 
@@ -25,9 +26,14 @@ bool isUsers(const Unit &unit, SourceLocation location) {
 Word wordOf(const Unit &unit, const Token &token) {
   const SourceLocation at = token.getLocation();
   const unsigned line = unit.sources().getPresumedLineNumber(at);
-  if (const IdentifierInfo *name =
-          token.isAnnotation() ? nullptr : token.getIdentifierInfo())
-    return {llvm::xxh3_64bits(name->getName()), line};
+  if (const IdentifierInfo *identifier =
+          token.isAnnotation() ? nullptr : token.getIdentifierInfo()) {
+    // A shim stands for the function of its name.
+    const StringRef name = identifier->getName();
+    const bool isShim = at.isMacroID() && (name.starts_with("ie_MPI_") ||
+                                           name.starts_with("ie_shmem_"));
+    return {llvm::xxh3_64bits(isShim ? name.drop_front(3) : name), line};
+  }
   if (!token.isLiteral())
     return {token.getKind(), line};
   SmallString<64> buffer;
@@ -88,6 +94,14 @@ bool isInliningHint(const Unit &unit, const Token &token) {
          unit.preprocessor.getImmediateMacroName(at) == "IE_CALLED_ONCE";
 }
 
+/// The scope of a remote loop, and the definition of a shim, are whole macros.
+bool isRemoteFrame(const Unit &unit, SourceLocation at) {
+  return at.isMacroID() &&
+         !std::strncmp(unit.sources().getCharacterData(
+                           unit.sources().getExpansionLoc(at)),
+                       "IE_REMOTE_", 10);
+}
+
 /// An executor's own copy of a function that its loop calls.
 bool isHelperCopy(const FunctionDecl &function) {
   return function.getIdentifier() && function.getName().contains("_ie") &&
@@ -127,11 +141,23 @@ private:
         first ? first->getType().getBaseTypeIdentifier() : nullptr;
     if (setsFlag(first))
       checkGuards(block);
+    else if (isRemoteFrame(unit, block.getLBracLoc()))
+      checkRemoteScope(block, first);
     else if (type && type->getName() == "ie_site")
       checkLoop(block);
     else if (const auto *branch = dyn_cast<IfStmt>(block.body_front());
              branch && calledBy(branch->getCond()) == "ie_isTiny")
       keepFallback(block, branch);
+  }
+
+  void checkRemoteScope(const CompoundStmt &block, const VarDecl *first) {
+    if (!isRemoteFrame(unit, block.getRBracLoc()))
+      fail(block.getLBracLoc(), "a remote loop's scope is not closed");
+    const auto *site = first && first->getName().ends_with("_site")
+                           ? dyn_cast_or_null<InitListExpr>(first->getInit())
+                           : nullptr;
+    if (site)
+      checked.insert(funcIDOf(*site->getInit(0)));
   }
 
   void checkGuards(const CompoundStmt &block) {
@@ -219,11 +245,14 @@ private:
   }
 
   uint64_t funcIDIn(const CallExpr &call) {
+    return funcIDOf(call.getNumArgs() > 0 ? *call.getArg(0) : call);
+  }
+
+  uint64_t funcIDOf(const Expr &constant) {
     Expr::EvalResult value;
-    if (call.getNumArgs() > 0 && !call.getArg(0)->isValueDependent() &&
-        call.getArg(0)->EvaluateAsInt(value, unit.ast))
+    if (!constant.isValueDependent() && constant.EvaluateAsInt(value, unit.ast))
       return value.Val.getInt().getZExtValue();
-    fail(call.getBeginLoc(), "a funcID is not a constant");
+    fail(constant.getBeginLoc(), "a funcID is not a constant");
     return 0;
   }
 
@@ -237,7 +266,8 @@ private:
   void compare(ArrayRef<Word> original) {
     for (const auto &[index, token] : llvm::enumerate(unit.tokens.all())) {
       if (isGenerated[index] || token.is(tok::eof) ||
-          !isUsers(unit, token.getLocation()) || isInliningHint(unit, token))
+          !isUsers(unit, token.getLocation()) || isInliningHint(unit, token) ||
+          isRemoteFrame(unit, token.getLocation()))
         continue;
       const Word word = wordOf(unit, token);
       if (original.empty() || word.hash != original.front().hash ||

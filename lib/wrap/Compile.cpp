@@ -63,10 +63,11 @@ bool mayNeedRewriting(const Invocation &invocation) {
     return false;
   if (!StringRef(std::getenv("IE_COMPILE_DB")).empty())
     return true;
-  return invocation.enablesOpenMP() &&
-         any_of(invocation.all(Role::Source), [&](const Argument &source) {
-           return scanUserFiles(invocation, source.value).mayHoldLoop;
-         });
+  return any_of(invocation.all(Role::Source), [&](const Argument &source) {
+    const UserFiles files = scanUserFiles(invocation, source.value);
+    return files.mayCallRemotely ||
+           (files.mayHoldLoop && invocation.enablesOpenMP());
+  });
 }
 
 /// One command with one output.

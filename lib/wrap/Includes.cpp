@@ -28,6 +28,19 @@ bool mayHoldLoop(StringRef text) {
   return false;
 }
 
+/// Calls that a unit must make itself, for anything in it to get a shim.
+bool mayCallRemotely(StringRef text) {
+  return any_of(
+      ArrayRef<StringRef>{"shmem_", "MPI_Win", "MPI_Rget", "MPI_Accumulate"},
+      [&](StringRef prefix) { return text.contains(prefix); });
+}
+
+bool isLibraryHeader(StringRef name) {
+  return is_contained({"mpi.h", "mpio.h", "mpi_proto.h", "mpicxx.h", "shmem.h",
+                       "shmem-compat.h"},
+                      name);
+}
+
 class Scanner {
 public:
   explicit Scanner(const Invocation &invocation) : invocation(invocation) {}
@@ -71,6 +84,10 @@ private:
       return;
     const StringRef text = (*buffer)->getBuffer();
     found.mayHoldLoop = found.mayHoldLoop || mayHoldLoop(text);
+    // The libraries' own headers may be found as the user's.
+    found.mayCallRemotely =
+        found.mayCallRemotely ||
+        (!isLibraryHeader(sys::path::filename(path)) && mayCallRemotely(text));
     for (size_t at = text.find('#'); at != StringRef::npos;
          at = text.find('#', at + 1)) {
       StringRef rest = text.substr(at + 1).ltrim(" \t");

@@ -9,8 +9,10 @@ namespace ie {
 struct UserFiles {
   /// Absolute, through the links and `..` that the compiler will take.
   std::vector<std::string> paths;
-  /// False only if none of the files can hold a loop of any form.
+  /// False only if none of the files can hold an OpenMP loop of any form.
   bool mayHoldLoop = false;
+  /// Likewise for one-sided calls of MPI and OpenSHMEM.
+  bool mayCallRemotely = false;
 };
 
 UserFiles scanUserFiles(const Invocation &invocation, llvm::StringRef source);

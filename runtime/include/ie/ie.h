@@ -36,6 +36,7 @@
 #include <ie/gather.h>
 #include <ie/loop.h>
 #include <ie/order.h>
+#include <ie/remote.h>
 #include <ie/scatter.h>
 
 #pragma pop_macro("parallel")

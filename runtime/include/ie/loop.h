@@ -42,7 +42,12 @@ enum {
   IE_SLICED = 1 << 15,        /* The first copy has the body as written too. */
   IE_GUIDED = 1 << 16,        /* It takes its iterations from a guide. */
   IE_INDEPENDENT = 1 << 17,   /* They may run in any order. */
-  IE_NEEDS_TEAM = 1 << 18     /* That follows only from a team's racing. */
+  IE_NEEDS_TEAM = 1 << 18,    /* That follows only from a team's racing. */
+  IE_REMOTE = 1 << 19,        /* See remote.h, as for the rest. */
+  IE_JOINED = 1 << 20,        /* Each of its threads joins the scope. */
+  IE_SHARED_OUT =
+      1 << 21,          /* Each has a scope of its own, as in an `omp for`. */
+  IE_SEES_ALL = 1 << 22 /* If one of its accesses has a shim, then all have. */
 };
 
 typedef struct ie_site {

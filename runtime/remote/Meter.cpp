@@ -1,0 +1,175 @@
+#include "remote/Meter.h"
+#include "Settings.h"
+
+namespace ie::remote {
+namespace {
+
+/// What is too short to time: an inline lookup, and entering the runtime.
+constexpr double lookUpSeconds = 2e-9, visitSeconds = 8e-9;
+constexpr double openingSeconds = 150e-9;
+/// Once in a process, for the pages of a pattern that reuses them.
+constexpr double loanSeconds = 4e-3;
+/// Copies and held updates expire, so that a loop which polls in a way that the
+/// rewriter did not see still ends. Renewing them costs at most 1%.
+constexpr double shortestLease = 0.05, leasePerSpent = 100;
+constexpr unsigned visitsPerTiming = 16;
+
+/// Reading the clock twice.
+double clockSeconds() {
+  static std::atomic<float> least{1};
+  for (int tries = least == 1 ? 8 : 0; tries--;) {
+    const double began = now();
+    least = std::min(least.load(), float(now() - began));
+  }
+  return least;
+}
+
+} // namespace
+
+void Cost::add(double timing) {
+  timings[count++ % kept] = float(std::max(timing, 0.0));
+  float sorted[kept] = {};
+  const unsigned known = std::min(count, kept);
+  std::partial_sort_copy(timings, timings + known, sorted, sorted + known);
+  // A fast call is slowed by the cache misses that a copy has too.
+  seconds = sorted[sorted[0] < slowSeconds ? 0 : known / 2];
+}
+
+void Meter::open(Site &ownSite, ie_port &ownPort) {
+  site = &ownSite;
+  port = &ownPort;
+  isEager = settings().choice != Settings::Choice::Auto;
+  settledAt = leaseFrom = now();
+  savedInAll = spentOnLease = hitWorthSum = samples = 0;
+  callSeconds = 0;
+  calls = timedCalls = 0;
+  saved = -openingSeconds;
+  visits = uncountedHits = 0;
+  port->ie_countdown = interval = 16;
+  if (isInDebt() && balance() >= needed)
+    needed = 0;
+}
+
+double Meter::close() {
+  countHits();
+  if (samples)
+    hitWorth = hitWorthSum / samples;
+  saved += double(std::exchange(uncountedHits, 0)) * hitWorth;
+  settle(now());
+  return savedInAll;
+}
+
+double Meter::balance() const {
+  return std::min(site->remoteLedger.balance(), processLedger.balance()) +
+         saved + loan;
+}
+
+void Meter::countHits() {
+  const long seen = interval - std::max(port->ie_countdown, 0L);
+  accesses += uint64_t(seen);
+  if (!port->ie_isPaused) {
+    uncountedHits += std::max(seen - visits, 0L);
+    saved -= double(seen) * lookUpSeconds;
+  }
+  interval = port->ie_countdown;
+  visits = 0;
+}
+
+void Meter::settle(double time) {
+  site->remoteLedger.enter(time - settledAt, saved);
+  processLedger.enter(time - settledAt, saved);
+  savedInAll += std::exchange(saved, 0);
+  settledAt = time;
+}
+
+void Meter::arrive() {
+  ++visits;
+  arrivedAt = ++allVisits % visitsPerTiming ? 0 : now();
+}
+
+void Meter::leave(double worth, double worthOfHit) {
+  saved += worth - visitSeconds;
+  // A longer visit was interrupted, which the original would have been too.
+  if (arrivedAt)
+    spend(visitsPerTiming * std::min(now() - arrivedAt - clockSeconds(), 3e-7));
+  if (!std::exchange(isSample, false))
+    return;
+  if (worthOfHit >= 0)
+    hitWorth = worthOfHit;
+  hitWorthSum += hitWorth;
+  ++samples;
+  saved += double(std::exchange(uncountedHits, 0)) * hitWorth;
+}
+
+Meter::Advice Meter::review(bool mayBorrow) {
+  countHits();
+  isSample = true;
+  const double time = now();
+  if (time - settledAt > 50e-6)
+    settle(time);
+  // Intervals vary, or samples could fall on one peer of several in turn.
+  const long longest = port->ie_isPaused ? 4096 : 512;
+  port->ie_countdown = interval =
+      erratic::isOn ? long(erratic::factor())
+                    : std::min(16 + long(samples) * 32, longest) +
+                          long(accesses * 0x9e3779b97f4a7c15 >> 60);
+  if (port->ie_isPaused) {
+    if (balance() < needed)
+      return Advice::GoOn;
+    needed = 0;
+    leaseFrom = time;
+    return Advice::Resume;
+  }
+  static std::atomic<bool> isLent;
+  if (!isEager && balance() < 0 && mayBorrow && !isLent.exchange(true))
+    loan = loanSeconds;
+  if (!isEager && balance() < 0) {
+    lastNeeded = needed = std::max(2 * lastNeeded, Ledger::openingSeconds);
+    return Advice::Pause;
+  }
+  if (time - leaseFrom < std::max(shortestLease, leasePerSpent * spentOnLease))
+    return Advice::GoOn;
+  leaseFrom = time;
+  spentOnLease = 0;
+  return Advice::Renew;
+}
+
+void Meter::pause() {
+  countHits();
+  timedCalls = 0;
+  port->ie_isPaused = true;
+}
+
+bool Meter::wantsTiming(const Cost &cost) {
+  if (isEager)
+    return false;
+  constexpr double callsBetweenTimings = 1000;
+  if (cost.isKnown() &&
+      !(isSample && settledAt - timedAt > callsBetweenTimings * cost.seconds))
+    return false;
+  timedAt = settledAt;
+  callBegan = -1;
+  return true;
+}
+
+bool Meter::startCall(const Cost &cost, bool isAccess) {
+  calls += isAccess;
+  const bool isTimed =
+      timedCalls ||
+      (isAccess && (callBegan < 0 || !cost.count || calls % 64 == 0));
+  timedCalls += isTimed && isAccess;
+  callBegan = isTimed ? now() : 0;
+  return isTimed;
+}
+
+void Meter::endCall(Cost &cost, bool isComplete) {
+  if (!timedCalls)
+    return;
+  callSeconds += now() - callBegan - clockSeconds();
+  spend(2 * clockSeconds());
+  callBegan = 0;
+  if (isComplete)
+    cost.add(std::exchange(callSeconds, 0) / std::exchange(timedCalls, 0));
+}
+
+} // namespace ie::remote
