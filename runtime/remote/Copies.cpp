@@ -69,7 +69,7 @@ const char *Lane::copyOf(const Request &request, Range part) {
   if (mayReplicate && roundsSinceLike &&
       !std::exchange(request.peer.isReplicated, true))
     replicate(request);
-  Block *const block = blockAt(request, part.begin);
+  Block *block = blockAt(request, part.begin);
   if (!block)
     return nullptr;
   const bool isReused = touch(*block);
@@ -81,11 +81,13 @@ const char *Lane::copyOf(const Request &request, Range part) {
     const bool isNewPart = !covers(block->wanted, part);
     const bool isDense = looksDense(request);
     block->filledIn = 0;
-    if (!isReused || !request.space.unit)
-      block->wanted = isNewPart ? part : block->wanted.within(known);
-    if (request.space.unit && (isDense || (isReused && isNewPart))) {
-      block->wanted = pageAround(part.begin).within(known);
-      blocksWidened += isReused;
+    block->isWide =
+        request.space.unit && (isDense || (isReused && isNewPart) ||
+                               (block->isWide && (isReused || !isNewPart)));
+    blocksWidened += isReused && block->isWide;
+    if (!block->isWide) {
+      block->wanted = part;
+      block->roomyIn = 0;
     }
     if (!(isReused || isDense) || !fetch(request, &block, 1))
       return nullptr;
@@ -95,42 +97,62 @@ const char *Lane::copyOf(const Request &request, Range part) {
   return image + (part.begin - block->wanted.begin);
 }
 
+/// Gives the block its range and an image. False if it cannot be fetched.
+bool Lane::prepare(const Request &request, Block &block) {
+  const Range page = pageOf(block), known = knownPart(request);
+  const size_t pageImage = block.image - (block.wanted.begin - page.begin);
+  const Range wanted = block.isWide ? page.within(known) : block.wanted;
+  // The object that an earlier round read may have gone.
+  const auto exists = [&](uintptr_t at) {
+    return request.space.window ||
+           request.space.library->ie_reaches(at, request.peer.rank());
+  };
+  if (wanted.empty() || !covers(known, wanted) || !exists(wanted.begin) ||
+      !exists(wanted.end - 1))
+    return false;
+  const bool hasRoom = block.roomyIn == round;
+  const size_t bytes = hasRoom ? 0 : block.isWide ? pageBytes : wanted.size();
+  if (!reserve(copies, copiedBytes + bytes))
+    return false;
+  block.wanted = wanted;
+  block.image =
+      hasRoom ? pageImage : std::exchange(copiedBytes, copiedBytes + bytes);
+  if (hasRoom || block.isWide) {
+    block.roomyIn = round;
+    block.image += wanted.begin - page.begin;
+  }
+  return true;
+}
+
 /// False unless it has filled some of the blocks, which are all the peer's.
-bool Lane::fetch(const Request &request, Block *const *list, int count) {
+bool Lane::fetch(const Request &request, Block **list, int count) {
   const Space &space = request.space;
   const ie_transport &library = *space.library;
   const int rank = request.peer.rank();
-  Block *fetched[IE_MOST_PIECES];
+  std::sort(list, list + count,
+            [](const Block *a, const Block *b) { return a->key < b->key; });
   int blockCount = 0, pieceCount = 0;
-  size_t bytes = 0;
-  for (int i = 0; i < count; ++i) {
-    Block &block = *list[i];
-    const Range wanted = block.wanted;
-    // The object that an earlier round read may have gone.
-    if (!space.window && !(library.ie_reaches(wanted.begin, rank) &&
-                           library.ie_reaches(wanted.end - 1, rank)))
-      continue;
-    if (block.capacity < wanted.size()) {
-      const size_t capacity = wanted.size() > IE_LARGEST_ACCESS
-                                  ? pageBytes
-                                  : wanted.widenedTo(8).size();
-      if (!reserve(copies, copiedBytes + capacity))
-        continue;
-      block.image = std::exchange(copiedBytes, copiedBytes + capacity);
-      block.capacity = capacity;
-    }
-    fetched[blockCount++] = &block;
-    bytes += wanted.size();
-  }
+  for (int i = 0; i < count; ++i)
+    if (prepare(request, *list[i]))
+      list[blockCount++] = list[i];
   if (!blockCount)
     return false;
 
   ie_piece pieces[IE_MOST_PIECES];
+  size_t bytes = 0;
   for (int i = 0; i < blockCount; ++i) {
-    const Range wanted = fetched[i]->wanted;
-    pieces[pieceCount++] = {space.unit ? wanted.begin
+    const Range wanted = list[i]->wanted;
+    const ie_piece piece = {space.unit ? wanted.begin
                                        : wanted.begin >> IE_PAGE_BITS,
-                            copies.data() + fetched[i]->image, wanted.size()};
+                            copies.data() + list[i]->image, wanted.size()};
+    ie_piece *const last = pieces + std::max(pieceCount - 1, 0);
+    if (pieceCount && space.unit &&
+        last->ie_position + last->ie_bytes == piece.ie_position &&
+        last->ie_image + last->ie_bytes == piece.ie_image)
+      last->ie_bytes += piece.ie_bytes;
+    else
+      pieces[pieceCount++] = piece;
+    bytes += piece.ie_bytes;
   }
   const auto transfer = [&] {
     bool succeeds = true;
@@ -150,22 +172,35 @@ bool Lane::fetch(const Request &request, Block *const *list, int count) {
                        : callSeconds * (pieceCount + 1) + 1e-9 * double(bytes)))
     return false;
   for (int i = 0; i < blockCount; ++i)
-    fetched[i]->filledIn = round;
+    list[i]->filledIn = round;
+  if (callSeconds >= Cost::slowSeconds) {
+    distantPeer = peers.numberOf(request.peer);
+    nextProgress = fetchedAt = now();
+  }
   return true;
+}
+
+/// Many libraries answer other processes only during a call, which the loop has
+/// stopped making. Those are likeliest to ask when this one just has.
+void Lane::makeProgress() {
+  constexpr double shortestSeconds = 10e-6, longestSeconds = 200e-6;
+  const Peer &peer = peers[distantPeer];
+  const Space &space = spaces[peer.space()];
+  space.library->ie_await(space.handle, peer.rank());
+  nextProgress =
+      meter.reviewedAt + std::clamp((meter.reviewedAt - fetchedAt) / 2,
+                                    shortestSeconds, longestSeconds);
 }
 
 void Lane::replicate(const Request &request) {
   Block *batch[IE_MOST_PIECES];
   int count = 0;
-  const Range known = knownPart(request);
   for (uint32_t next = request.peer.firstBlock; next;) {
     Block &block = blocks[next];
     next = block.next;
     const uint32_t age = round - block.usedIn;
     if (age <= roundsSinceLike &&
-        block.history >> (roundsSinceLike - age) & 1 &&
-        block.filledIn != round && !block.wanted.empty() &&
-        covers(known, block.wanted))
+        block.history >> (roundsSinceLike - age) & 1 && block.filledIn != round)
       batch[count++] = &block;
     if ((count == IE_MOST_PIECES || !next) &&
         fetch(request, batch, std::exchange(count, 0)))

@@ -26,6 +26,7 @@ Lane *Lane::claim(Site &site, unsigned member) {
   lane->member = member;
   lane->isClaimed = true;
   lane->ie_slots = &noSlot;
+  lane->drainDelays();
   lane->nextOfSite = site.remoteLanes;
   while (!site.remoteLanes.compare_exchange_weak(lane->nextOfSite, lane)) {
   }
@@ -41,7 +42,7 @@ void Lane::open(unsigned loopTraits, bool isValid, unsigned threads) {
   meter.open(*site, *this);
   ie_isPaused = meter.isInDebt();
   if (ie_isPaused)
-    return;
+    return hideSpaces();
   // Most of the plan is of patterns that have gone.
   if (blocks.size() > 1024 + 2 * remembered * blocksUsed)
     forgetAll();
@@ -73,12 +74,22 @@ void Lane::beginRound() {
   }
   memoirs[++round % remembered] = {};
   hasRecalled = hasServed = servedUnflushed = false;
-  blocksUsed = blocksWidened = 0;
-  ie_elides = 0;
+  copiedBytes = blocksUsed = blocksWidened = distantPeer = 0;
   ie_servedHandle = noHandle;
+  hideSpaces();
+  hideAll();
+}
+
+void Lane::hideSpaces() {
+  ie_elides = 0;
   for (ie_space &space : ie_spaces)
     space.ie_handle = noHandle;
-  hideAll();
+}
+
+void Lane::pause() {
+  sendAll();
+  hideSpaces();
+  meter.pause();
 }
 
 /// Nothing is held.
@@ -86,7 +97,6 @@ void Lane::forgetAll() {
   peers.clear();
   blocks.clear();
   copies.release();
-  copiedBytes = 0;
   std::fill_n(spaces, IE_SPACES, Space());
   std::fill_n(memoirs, remembered, Memoir());
   for (Parcel &parcel : parcels)
@@ -95,8 +105,7 @@ void Lane::forgetAll() {
 }
 
 void Lane::stop() {
-  sendAll();
-  meter.pause();
+  pause();
   isStopped = true;
 }
 
@@ -104,11 +113,12 @@ void Lane::review() {
   const bool reusesPages =
       4 * blocksWidened > blocksUsed && blocksUsed <= mostBlocksOnLoan;
   const Meter::Advice advice = meter.review(reusesPages);
+  if (!ie_isPaused && distantPeer && meter.reviewedAt > nextProgress)
+    makeProgress();
   if (isStopped || advice == Meter::Advice::GoOn)
     return;
   if (advice == Meter::Advice::Pause) {
-    sendAll();
-    meter.pause();
+    pause();
     forgetAll();
     return;
   }
@@ -333,14 +343,14 @@ void Lane::show(const Request &request, Range range, const char *image) {
   const ie_space &space = ie_spaces[&request.space - spaces];
   const int rank = request.access.ie_peer;
   *ie_pageOf(this, &space, rank, range.begin) = {
-      ie_tagOf(&space, rank, request.access.ie_kind), range.begin,
-      addressOf(image) - range.begin, range.size()};
+      ie_tagOf(&space, rank, request.access.ie_kind), long(range.begin),
+      long(range.end), addressOf(image) - range.begin};
 }
 
 void Lane::hideAll() {
   if (++generation == 0 && slots.size())
     std::memset(slots.data(), 0, slots.size());
-  for (size_t i = 0; i <= IE_SPACES; ++i) {
+  for (size_t i = 0; i < IE_SPACES; ++i) {
     ie_spaces[i].ie_tag = uint64_t(generation) << 16 | i << 8;
     ie_spaces[i].ie_firstSlot = size_t(double(i * ie_mask) * 0.2071);
   }

@@ -71,8 +71,10 @@ private:
   struct Block {
     uint64_t key;
     Range wanted;
-    size_t image, capacity; ///< In `copies` or in `held`.
-    uint32_t usedIn, filledIn;
+    size_t image; ///< Of `wanted`, in `copies` or in `held`.
+    uint32_t usedIn, filledIn,
+        roomyIn; ///< The last: its image is a whole page.
+    bool isWide; ///< It wants all that is known of its page.
     uint32_t next, nextHeld;
     uint8_t history; ///< A bit for `usedIn` and each round before it.
     unsigned kind;
@@ -108,6 +110,7 @@ private:
   // Lane.cpp
   void beginRound();
   void forgetAll();
+  void pause();
   /// Runs the rest of the execution as written.
   void stop();
   void review();
@@ -118,24 +121,33 @@ private:
   Range &knownPart(const Request &request);
   /// Null if there is no memory.
   Block *blockAt(const Request &request, uintptr_t at);
+  static Range pageOf(const Block &block) {
+    const uintptr_t first =
+        block.key << (64 - pageKeyBits) >> (64 - pageKeyBits) << IE_PAGE_BITS;
+    return {first, first + pageBytes};
+  }
   /// Notes a use. True if that was not the first in this round.
   bool touch(Block &block);
   /// True if a page is likely to be used again.
   bool looksDense(const Request &request);
   void show(const Request &request, Range range, const char *image);
   void hideAll();
+  void hideSpaces();
   bool reserve(Buffer &buffer, size_t bytes);
 
   // Copies.cpp
   bool get(const Request &request);
   const char *locate(const Request &request, Range part);
   const char *copyOf(const Request &request, Range part);
-  bool fetch(const Request &request, Block *const *blocks, int count);
+  bool prepare(const Request &request, Block &block);
+  bool fetch(const Request &request, Block **list, int count);
+  void makeProgress();
   void replicate(const Request &request);
 
   // Sums.cpp
   bool update(const Request &request);
   bool hold(const Request &request, Block &block);
+  void drainDelays();
   void sendAll();
   void send(Peer &peer);
 
@@ -164,6 +176,9 @@ private:
   size_t copiedBytes = 0, heldBytes = 0;
   uint16_t generation = 0; ///< Of the slots that count.
   uint64_t shown = 0, accessesWhenResized = 0;
+
+  uint32_t distantPeer = 0; ///< One across a network, that it has fetched from.
+  double fetchedAt = 0, nextProgress = 0;
 
   Parcel parcels[16];
   Parcel *held = nullptr;

@@ -1,5 +1,6 @@
 #include "remote/Meter.h"
 #include "Settings.h"
+#include <numeric>
 
 namespace ie::remote {
 namespace {
@@ -27,12 +28,12 @@ double clockSeconds() {
 } // namespace
 
 void Cost::add(double timing) {
+  constexpr double share = 0.002;
   timings[count++ % kept] = float(std::max(timing, 0.0));
-  float sorted[kept] = {};
-  const unsigned known = std::min(count, kept);
-  std::partial_sort_copy(timings, timings + known, sorted, sorted + known);
-  // A fast call is slowed by the cache misses that a copy has too.
-  seconds = sorted[sorted[0] < slowSeconds ? 0 : known / 2];
+  seconds = *std::min_element(timings, timings + std::min(count, kept));
+  if (count % burst == 0)
+    nextBurst =
+        now() + std::accumulate(timings, timings + kept, 0.0) / (2 * share);
 }
 
 void Meter::open(Site &ownSite, ie_port &ownPort) {
@@ -104,15 +105,16 @@ void Meter::leave(double worth, double worthOfHit) {
 Meter::Advice Meter::review(bool mayBorrow) {
   countHits();
   isSample = true;
-  const double time = now();
+  const double time = reviewedAt = now();
   if (time - settledAt > 50e-6)
     settle(time);
   // Intervals vary, or samples could fall on one peer of several in turn.
-  const long longest = port->ie_isPaused ? 4096 : 512;
+  const long longest = port->ie_isPaused ? 4096 : 2048;
   port->ie_countdown = interval =
-      erratic::isOn ? long(erratic::factor())
-                    : std::min(16 + long(samples) * 32, longest) +
-                          long(accesses * 0x9e3779b97f4a7c15 >> 60);
+      closeLooks && closeLooks-- ? 1
+      : erratic::isOn            ? long(erratic::factor())
+                                 : std::min(16 + long(samples) * 32, longest) +
+                            long(accesses * 0x9e3779b97f4a7c15 >> 60);
   if (port->ie_isPaused) {
     if (balance() < needed)
       return Advice::GoOn;
@@ -141,22 +143,22 @@ void Meter::pause() {
 }
 
 bool Meter::wantsTiming(const Cost &cost) {
-  if (isEager)
-    return false;
-  constexpr double callsBetweenTimings = 1000;
-  if (cost.isKnown() &&
-      !(isSample && settledAt - timedAt > callsBetweenTimings * cost.seconds))
-    return false;
-  timedAt = settledAt;
-  callBegan = -1;
-  return true;
+  const bool startsBurst = isSample && settledAt > cost.nextBurst;
+  isWanted =
+      !isEager && (cost.count % Cost::burst || !cost.count || startsBurst);
+  if (isWanted && isSample && cost.count % Cost::burst == 0) {
+    closeLooks = 4 * Cost::burst;
+    countHits();
+    port->ie_countdown = interval = 1;
+  }
+  return isWanted;
 }
 
 bool Meter::startCall(const Cost &cost, bool isAccess) {
   calls += isAccess;
   const bool isTimed =
-      timedCalls ||
-      (isAccess && (callBegan < 0 || !cost.count || calls % 64 == 0));
+      timedCalls || (isAccess && (std::exchange(isWanted, false) ||
+                                  cost.count < Cost::burst));
   timedCalls += isTimed && isAccess;
   callBegan = isTimed ? now() : 0;
   return isTimed;
@@ -167,7 +169,6 @@ void Meter::endCall(Cost &cost, bool isComplete) {
     return;
   callSeconds += now() - callBegan - clockSeconds();
   spend(2 * clockSeconds());
-  callBegan = 0;
   if (isComplete)
     cost.add(std::exchange(callSeconds, 0) / std::exchange(timedCalls, 0));
 }

@@ -8,17 +8,18 @@
 
 namespace ie::remote {
 
-/// What a call to one peer takes, by the last few timings.
+/// What a call to one peer takes: the least of the last few timings. They come
+/// in bursts, since a call in cold caches can take a hundred times as long.
 struct Cost {
-  static constexpr unsigned kept = 7, fewest = 3;
+  static constexpr unsigned kept = 6, burst = 3;
   /// From here on a call crosses a network, and its time varies widely.
   static constexpr float slowSeconds = 2e-6F;
 
   void add(double seconds);
-  bool isKnown() const { return count >= fewest; }
 
   float seconds, timings[kept];
   unsigned count;
+  double nextBurst; ///< When timing has again become a small share of the time.
 };
 
 class Meter {
@@ -57,6 +58,7 @@ public:
   void endCall(Cost &cost, bool isComplete);
   bool isTiming() const { return timedCalls; }
 
+  double reviewedAt = 0;
   uint64_t accesses = 0, calls = 0;
 
 private:
@@ -66,12 +68,13 @@ private:
 
   Site *site = nullptr;
   ie_port *port = nullptr;
-  bool isEager = false, isSample = false;
+  bool isEager = false, isSample = false, isWanted = false;
   long interval = 0, visits = 0;
   uint64_t allVisits = 0;
   double settledAt = 0, leaseFrom = 0, arrivedAt = 0;
-  double timedAt = 0, callBegan = 0, callSeconds = 0;
+  double callBegan = 0, callSeconds = 0;
   unsigned timedCalls = 0;
+  unsigned closeLooks = 0; ///< Accesses in a row to see, for a burst.
   double hitWorth = 0, hitWorthSum = 0, samples = 0;
   long uncountedHits = 0;
   double saved = 0, savedInAll = 0, spentOnLease = 0;

@@ -101,6 +101,18 @@ bool Lane::Parcel::isFree() const {
   });
 }
 
+void Lane::drainDelays() {
+  for (unsigned type = IE_I32; type <= IE_F64; ++type) {
+    ie_delay &delay = ie_delays[type - 1];
+    auto *const spare = reinterpret_cast<char *>(&delay.ie_spare);
+    for (auto &term : delay.ie_terms) {
+      if (term.ie_image && term.ie_image != spare)
+        ie_addInto(term.ie_image, &term.ie_operand, type);
+      term = {spare, 0};
+    }
+  }
+}
+
 bool Lane::update(const Request &request) {
   Space &space = request.space;
   Peer &peer = request.peer;
@@ -169,11 +181,13 @@ bool Lane::hold(const Request &request, Block &block) {
     if (held == std::end(parcels))
       held = nullptr;
   }
-  const uintptr_t page = block.key << (64 - pageKeyBits) >> (64 - pageKeyBits)
-                                                                << IE_PAGE_BITS;
-  const Range wanted = request.space.unit ? pageAround(page) : request.range;
+  const Range wanted = request.space.unit ? pageOf(block) : request.range;
   const size_t bytes = wanted.widenedTo(8).size();
-  if (!held || !reserve(held->memory, heldBytes + bytes))
+  if (!held)
+    return false;
+  if (heldBytes + bytes > held->memory.size())
+    drainDelays();
+  if (!reserve(held->memory, heldBytes + bytes))
     return false;
   block.wanted = wanted;
   block.image = std::exchange(heldBytes, heldBytes + bytes);
@@ -195,10 +209,22 @@ bool Lane::hold(const Request &request, Block &block) {
 void Lane::sendAll() {
   if (!firstHolding)
     return;
+  drainDelays();
+  // Each process starts with itself, so that they do not all update one peer.
+  const auto turnOf = [&](uint32_t number) {
+    const Space &space = spaces[peers[number].space()];
+    return unsigned(peers[number].rank() - (space.window
+                                                ? space.window->facts.ie_ownRank
+                                                : space.library->ie_ownPeer()));
+  };
   while (firstHolding) {
-    Peer &peer = peers[firstHolding];
-    firstHolding = peer.nextHolding;
-    send(peer);
+    std::pair<unsigned, uint32_t> turns[256];
+    auto *end = turns;
+    for (; firstHolding && end != std::end(turns);
+         firstHolding = peers[firstHolding].nextHolding)
+      *end++ = {turnOf(firstHolding), firstHolding};
+    std::sort(turns, end);
+    std::for_each(turns, end, [&](auto turn) { send(peers[turn.second]); });
   }
   held = nullptr;
   heldBytes = 0;

@@ -40,13 +40,12 @@ IE_INLINE ie_size ie_mpiWidthOf(MPI_Datatype __type) {
            : 0));
 }
 
-/* 0 for a call that may fail, is large, or converts. */
-IE_INLINE ie_size ie_mpiBytesOf(const void *__origin, int __count,
-                                MPI_Datatype __type, int __targetCount,
-                                MPI_Datatype __targetType, MPI_Win __window) {
+/* 0 for a call that is large, or converts. */
+IE_INLINE ie_size ie_mpiBytesOf(int __count, MPI_Datatype __type,
+                                int __targetCount, MPI_Datatype __targetType) {
   const ie_size __bytes = (ie_size)__count * ie_mpiWidthOf(__type);
-  return __origin && __window != MPI_WIN_NULL && __type == __targetType &&
-                 __count == __targetCount && __bytes <= IE_LARGEST_ACCESS
+  return __type == __targetType && __count == __targetCount &&
+                 __bytes <= IE_LARGEST_ACCESS
              ? __bytes
              : 0;
 }
@@ -179,43 +178,50 @@ static __inline__ void ie_mpiSend(ie_u64 __handle, int __rank,
 
 static __inline__ const ie_transport *ie_mpiLibrary(void) {
   static const ie_transport __library = {
-      ie_mpiDescribe, 0, 0, ie_mpiFetch, ie_mpiAwait, ie_mpiSend};
+      ie_mpiDescribe, 0, 0, 0, ie_mpiFetch, ie_mpiAwait, ie_mpiSend};
   return &__library;
 }
 
-static __attribute__((__unused__, __noinline__)) int
+static __attribute__((__unused__, __noinline__, __cold__)) int
 ie_mpiAskRuntime(ie_port *__port, ie_u64 __handle, int __rank, unsigned __kind,
                  MPI_Aint __displacement, ie_size __bytes, void *__data,
                  MPI_Datatype __type) {
+  const int __isSound =
+      __data && __displacement >= 0 && __handle != IE_NUMBER_OF(MPI_WIN_NULL);
   const ie_access __access = {ie_mpiLibrary(),
                               __handle,
                               __rank,
                               __kind,
                               (ie_address)__displacement,
-                              __displacement < 0 ? 0 : __bytes,
+                              __isSound ? __bytes : 0,
                               IE_NUMBER_OF(__type)};
   return ie_serve(__port, &__access, __data);
 }
 
-IE_INLINE int ie_mpiAsk(ie_port *__port, MPI_Win __window, int __rank,
+/* Makes `port` null if the runtime has not heard of the access. */
+IE_INLINE int ie_mpiAsk(ie_port **__port, MPI_Win __window, int __rank,
                         unsigned __kind, MPI_Aint __displacement,
                         ie_size __bytes, void *__data, MPI_Datatype __type) {
   const ie_u64 __handle = IE_NUMBER_OF(__window);
   const int __addsOne = (__kind & ~(unsigned)IE_TYPE_BITS) == IE_ADDS &&
                         __bytes == ie_mpiWidthOf(__type);
   char *__image;
-  if (!(__kind == IE_GET || __addsOne) ||
-      !ie_lookUp(__port, __handle, __rank, __kind, (ie_address)__displacement,
-                 __bytes, &__image))
-    return ie_mpiAskRuntime(__port, __handle, __rank, __kind, __displacement,
+  if (ie_lookUp(*__port, __handle, __rank, __kind, (ie_address)__displacement,
+                1, __data && (__kind == IE_GET || __addsOne) ? __bytes : 0,
+                &__image)) {
+    (*__port)->ie_servedHandle = __handle;
+    (*__port)->ie_servedPeer = __rank;
+    if (__addsOne)
+      ie_addSoon(*__port, __image, __data, __kind & IE_TYPE_BITS);
+    else
+      __builtin_memmove(__data, __image, __bytes);
+    return IE_SERVED;
+  }
+  if (ie_mustAsk(*__port))
+    return ie_mpiAskRuntime(*__port, __handle, __rank, __kind, __displacement,
                             __bytes, __data, __type);
-  __port->ie_servedHandle = __handle;
-  __port->ie_servedPeer = __rank;
-  if (__addsOne)
-    ie_addInto(__image, __data, __kind & IE_TYPE_BITS);
-  else
-    __builtin_memmove(__data, __image, __bytes);
-  return IE_SERVED;
+  *__port = (ie_port *)0;
+  return IE_CALL;
 }
 
 #define IE_MPI_OPERANDS                                                        \
@@ -225,13 +231,11 @@ IE_INLINE int ie_mpiAsk(ie_port *__port, MPI_Win __window, int __rank,
   __origin, __count, __type, __rank, __displacement, __targetCount, __targetType
 /* Declares the port, and what it says. */
 #define IE_MPI_ASK(kind)                                                       \
-  ie_port *const __port = ie_portToAsk();                                      \
+  ie_port *__port = ie_openPort;                                               \
   const int __answer =                                                         \
-      __port ? ie_mpiAsk(__port, __window, __rank, kind, __displacement,       \
-                         ie_mpiBytesOf(__origin, __count, __type,              \
-                                       __targetCount, __targetType, __window), \
-                         (void *)__origin, __type)                             \
-             : IE_CALL
+      ie_mpiAsk(&__port, __window, __rank, kind, __displacement,               \
+                ie_mpiBytesOf(__count, __type, __targetCount, __targetType),   \
+                (void *)__origin, __type)
 
 IE_INLINE int ie_mpiCalled(ie_port *__port, int __status, int __isComplete) {
   if (__port)
@@ -280,23 +284,20 @@ IE_INLINE int ie_MPI_Accumulate(const void *__origin, IE_MPI_OPERANDS,
   }
 
 static __inline__ int ie_mpiFlushNow(int __rank, MPI_Win __window,
-                                     int __isLocal){
-    IE_MPI_COMPLETE(__rank, __rank == IE_ALL_PEERS
-                                ? __isLocal ? MPI_Win_flush_local_all(__window)
-                                            : MPI_Win_flush_all(__window)
-                            : __isLocal ? MPI_Win_flush_local(__rank, __window)
-                                        : MPI_Win_flush(__rank, __window))}
+                                     int __isLocal) {
+  IE_MPI_COMPLETE(__rank, __rank == IE_ALL_PEERS
+                              ? __isLocal ? MPI_Win_flush_local_all(__window)
+                                          : MPI_Win_flush_all(__window)
+                          : __isLocal ? MPI_Win_flush_local(__rank, __window)
+                                      : MPI_Win_flush(__rank, __window))
+}
 
-IE_INLINE int ie_mpiFlush(int __rank, MPI_Win __window, int __isLocal) {
+static __attribute__((__unused__, __noinline__)) int
+ie_mpiAskToFlush(int __rank, MPI_Win __window, int __isLocal) {
   ie_port *const __port = ie_openPort;
   int __answer, __status;
   if (!__port || __port->ie_isPaused)
     return ie_mpiFlushNow(__rank, __window, __isLocal);
-  if (IE_LIKELY(__port->ie_elides &
-                    (__isLocal ? IE_ELIDES_LOCAL : IE_ELIDES_REMOTE) &&
-                __port->ie_servedPeer == __rank &&
-                __port->ie_servedHandle == IE_NUMBER_OF(__window)))
-    return MPI_SUCCESS;
   __answer = ie_serveFlush(__port, IE_NUMBER_OF(__window), __rank, __isLocal);
   if (__answer == IE_SERVED)
     return MPI_SUCCESS;
@@ -304,6 +305,18 @@ IE_INLINE int ie_mpiFlush(int __rank, MPI_Win __window, int __isLocal) {
                             __isLocal || __answer == IE_FLUSH_LOCALLY);
   ie_flushed(__port, __status == MPI_SUCCESS);
   return __status;
+}
+
+IE_INLINE int ie_mpiFlush(int __rank, MPI_Win __window, int __isLocal) {
+  const ie_port *const __port = ie_openPort;
+  return IE_SELDOM(!__port) ||
+                 IE_SELDOM(
+                     !(__port->ie_elides &
+                       (__isLocal ? IE_ELIDES_LOCAL : IE_ELIDES_REMOTE))) ||
+                 IE_SELDOM(__port->ie_servedPeer != __rank) ||
+                 IE_SELDOM(__port->ie_servedHandle != IE_NUMBER_OF(__window))
+             ? ie_mpiAskToFlush(__rank, __window, __isLocal)
+             : MPI_SUCCESS;
 }
 
 IE_INLINE int ie_MPI_Win_flush(int __rank, MPI_Win __window) {

@@ -6,6 +6,14 @@
 
 #include <ie/loop.h>
 
+/* Strong enough that a loop's values stay in registers, across the calls. */
+#if __GNUC__ >= 9 || __clang_major__ >= 11
+#define IE_SELDOM(condition)                                                   \
+  __builtin_expect_with_probability(!!(condition), 0, 0.9999)
+#else
+#define IE_SELDOM(condition) IE_UNLIKELY(condition)
+#endif
+
 enum { IE_PAGE_BITS = 12, IE_SPACES = 8, IE_LARGEST_ACCESS = 512 };
 
 /* The kind of an access: IE_GET, or an update's operator or-ed with its type.
@@ -25,8 +33,8 @@ enum {
 /* Where a part of one peer's page is in this process. */
 typedef struct ie_page {
   ie_u64 ie_tag;
-  ie_address ie_begin, ie_shift;
-  ie_size ie_bytes;
+  long ie_begin, ie_end;
+  ie_address ie_shift;
 } ie_page;
 
 /* A window or a context. An address in it is a position times the unit. */
@@ -38,6 +46,18 @@ typedef struct ie_space {
 enum { IE_DEFAULT_CONTEXT = 1 }; /* Its handle. */
 enum { IE_ELIDES_LOCAL = 1, IE_ELIDES_REMOTE = 2 };
 
+/* Sums wait here while their images are prefetched. An idle entry adds nothing
+ * to `spare`. */
+enum { IE_DELAY = 16 };
+typedef struct ie_term {
+  char *ie_image;
+  ie_u64 ie_operand;
+} ie_term;
+typedef struct ie_delay {
+  ie_term ie_terms[IE_DELAY];
+  ie_u64 ie_spare;
+} ie_delay;
+
 /* What inline code needs of one thread's execution. */
 typedef struct ie_port {
   long ie_countdown; /* Accesses until the runtime must see one. */
@@ -47,7 +67,8 @@ typedef struct ie_port {
   /* The flushes of the peer that was served last which have nothing to do. */
   int ie_elides, ie_servedPeer;
   ie_u64 ie_servedHandle;
-  ie_space ie_spaces[IE_SPACES + 1]; /* The last matches no slot. */
+  ie_space ie_spaces[IE_SPACES]; /* A paused port has none. */
+  ie_delay ie_delays[IE_F64];    /* By type, from 1. */
 } ie_port;
 
 IE_API __thread ie_port *ie_openPort
@@ -72,7 +93,9 @@ typedef struct ie_window {
 typedef struct ie_transport {
   /* Null if addresses are symmetric. Has ie_forgetWindow hear of its end. */
   int (*ie_describe)(ie_u64 __handle, ie_window *, void *__record);
-  /* For symmetric addresses: whether one is, and where loads reach it. */
+  /* For symmetric addresses: this process, whether one is, and where loads
+   * reach it. */
+  int (*ie_ownPeer)(void);
   int (*ie_reaches)(ie_address, int __peer);
   char *(*ie_locate)(ie_address, int __peer);
   /* Starts to fill the images. ie_await completes all that were started. */
@@ -113,12 +136,9 @@ IE_API int ie_forgetWindow(ie_address, int, void *__record, void *);
 IE_API ie_u64 ie_takeTicket(void);
 IE_API void ie_completed(ie_u64 __ticket, ie_u64 __handle, int __peer);
 
-/* Null if the call is to be made at once. */
-IE_INLINE ie_port *ie_portToAsk(void) {
-  ie_port *const __port = ie_openPort;
-  return __port && (--__port->ie_countdown <= 0 || !__port->ie_isPaused)
-             ? __port
-             : (ie_port *)0;
+/* After a lookup has failed: false if the call is to be made at once. */
+IE_INLINE int ie_mustAsk(const ie_port *__port) {
+  return __port && (__port->ie_countdown <= 0 || !__port->ie_isPaused);
 }
 
 IE_INLINE ie_u64 ie_tagOf(const ie_space *__space, int __peer,
@@ -133,23 +153,23 @@ IE_INLINE ie_page *ie_pageOf(const ie_port *__port, const ie_space *__space,
                            __port->ie_mask];
 }
 
-/* Finds the image of an access. If there is none, ie_serve must be asked. */
-IE_INLINE int ie_lookUp(const ie_port *__port, ie_u64 __handle, int __peer,
-                        unsigned __kind, ie_address __position, ie_size __bytes,
-                        char **__image) {
-  const ie_space *__space = __port->ie_spaces;
+/* Counts an access, and finds its image. With 0 `bytes` there is none. */
+IE_INLINE int ie_lookUp(ie_port *__port, ie_u64 __handle, int __peer,
+                        unsigned __kind, ie_address __position, int __isScaled,
+                        ie_size __bytes, char **__image) {
+  const ie_space *__space;
   const ie_page *__slot;
-  ie_address __at;
-  while (IE_UNLIKELY(__space->ie_handle != __handle) &&
-         __space != __port->ie_spaces + IE_SPACES)
-    ++__space;
-  __at = __position * __space->ie_unit;
-  __slot = ie_pageOf(__port, __space, __peer, __at);
-  *__image = (char *)(__at + __slot->ie_shift);
-  return IE_LIKELY(__port->ie_countdown > 0 &&
-                   __slot->ie_tag == ie_tagOf(__space, __peer, __kind) &&
-                   __bytes - 1 < __slot->ie_bytes &&
-                   __at - __slot->ie_begin <= __slot->ie_bytes - __bytes);
+  if (IE_SELDOM(!__port) || IE_SELDOM(--__port->ie_countdown <= 0) || !__bytes)
+    return 0;
+  for (__space = __port->ie_spaces; IE_SELDOM(__space->ie_handle != __handle);)
+    if (__port->ie_isPaused || ++__space == __port->ie_spaces + IE_SPACES)
+      return 0;
+  __position *= __isScaled ? __space->ie_unit : 1;
+  __slot = ie_pageOf(__port, __space, __peer, __position);
+  *__image = (char *)(__position + __slot->ie_shift);
+  return !IE_SELDOM(__slot->ie_tag != ie_tagOf(__space, __peer, __kind)) &&
+         !IE_SELDOM((long)__position < __slot->ie_begin) &&
+         !IE_SELDOM((long)__position > __slot->ie_end - (long)__bytes);
 }
 
 #define IE_ADD_AS(T, image, operand)                                           \
@@ -170,6 +190,18 @@ IE_INLINE void ie_addInto(char *__image, const void *__operand,
     IE_ADD_AS(ie_u64, __image, __operand)
   else
     IE_ADD_AS(__UINT32_TYPE__, __image, __operand)
+}
+
+IE_INLINE void ie_addSoon(ie_port *__port, char *__image, const void *__operand,
+                          unsigned __type) {
+  ie_term *const __term = &__port->ie_delays[__type - 1]
+                               .ie_terms[__port->ie_countdown & (IE_DELAY - 1)];
+  const ie_term __due = *__term;
+  __builtin_prefetch(__image, 1, 3);
+  __term->ie_image = __image;
+  __builtin_memcpy(&__term->ie_operand, __operand,
+                   __type == IE_F32 || __type < IE_I64 ? 4 : 8);
+  ie_addInto(__due.ie_image, &__due.ie_operand, __type);
 }
 
 /* One execution. Only the runtime reads the fields. */

@@ -64,11 +64,12 @@ static __inline__ void ie_shmemSend(ie_u64 __handle, int __pe,
                                               __pieces->ie_image + __at, __pe);
 }
 
-static __attribute__((__unused__, __noinline__)) int
+static __attribute__((__unused__, __noinline__, __cold__)) int
 ie_shmemAsk(ie_port *__port, ie_u64 __handle, int __pe, unsigned __kind,
             const void *__remote, ie_size __bytes, void *__data,
             ie_shmemSender *__sender) {
   static const ie_transport __library = {0,
+                                         shmem_my_pe,
                                          ie_shmemReaches,
                                          ie_shmemLocate,
                                          ie_shmemFetch,
@@ -89,15 +90,15 @@ ie_shmemAsk(ie_port *__port, ie_u64 __handle, int __pe, unsigned __kind,
 #define IE_SHMEM_ACCESS(handle, kind, bytes, data, sender, isInline, found,    \
                         call)                                                  \
   {                                                                            \
-    ie_port *const __port = ie_portToAsk();                                    \
+    ie_port *const __port = ie_openPort;                                       \
     char *__image;                                                             \
-    if (!__port) {                                                             \
-      call;                                                                    \
-    } else if ((isInline) && ie_lookUp(__port, handle, __pe, kind,             \
-                                       (ie_address)__remote, bytes, &__image)) \
+    if (ie_lookUp(__port, handle, __pe, kind, (ie_address)__remote, 0,         \
+                  (isInline) ? (bytes) : 0, &__image)) {                       \
       found;                                                                   \
-    else if (!ie_shmemAsk(__port, handle, __pe, kind, __remote, bytes, data,   \
-                          sender)) {                                           \
+    } else if (!ie_mustAsk(__port)) {                                          \
+      call;                                                                    \
+    } else if (!ie_shmemAsk(__port, handle, __pe, kind, __remote, bytes, data, \
+                            sender)) {                                         \
       call;                                                                    \
       ie_called(__port, 1, 1);                                                 \
     }                                                                          \
@@ -115,11 +116,12 @@ ie_shmemAsk(ie_port *__port, ie_u64 __handle, int __pe, unsigned __kind,
 #define IE_REMOTE_G(name, form, T)                                             \
   static __inline__ __attribute__((__unused__)) T ie_##name(                   \
       form##_PARAMETER const T *__remote, int __pe) {                          \
-    T __value;                                                                 \
-    IE_SHMEM_ACCESS(form##_HANDLE, IE_GET, sizeof(T), &__value, 0, 1,          \
-                    __builtin_memcpy(&__value, __image, sizeof(T)),            \
-                    __value = name(form##_ARGUMENT(T *) __remote, __pe))       \
-    return __value;                                                            \
+    T __value, __served;                                                       \
+    IE_SHMEM_ACCESS(                                                           \
+        form##_HANDLE, IE_GET, sizeof(T), &__served, 0, 1,                     \
+        __builtin_memcpy(&__value, __image, sizeof(T));                        \
+        return __value, __served = name(form##_ARGUMENT(T *) __remote, __pe))  \
+    return __served;                                                           \
   }
 
 #define IE_REMOTE_GET(name, form, T, width)                                    \
@@ -143,9 +145,10 @@ ie_shmemAsk(ie_port *__port, ie_u64 __handle, int __pe, unsigned __kind,
     send(__context, (T *)__at, __operand, __pe);                               \
   }
 #define IE_SHMEM_UPDATE(name, form, T, op, call)                               \
-  IE_SHMEM_ACCESS(form##_HANDLE, op | IE_SHMEM_TYPE_OF(T), sizeof(T),          \
-                  &__operand, ie_send_##name, op == IE_ADDS,                   \
-                  ie_addInto(__image, &__operand, IE_SHMEM_TYPE_OF(T)), call)
+  IE_SHMEM_ACCESS(                                                             \
+      form##_HANDLE, op | IE_SHMEM_TYPE_OF(T), sizeof(T), &__operand,          \
+      ie_send_##name, op == IE_ADDS,                                           \
+      ie_addSoon(__port, __image, &__operand, IE_SHMEM_TYPE_OF(T)), call)
 
 #define IE_REMOTE_ATOMIC(name, form, T, op, send)                              \
   IE_SHMEM_SENDER(name, T, send)                                               \
