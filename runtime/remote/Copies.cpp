@@ -21,12 +21,16 @@ bool Lane::get(const Request &request) {
     return false;
   // Until the last part is there, the program's buffer must stay as it is.
   char bytes[IE_LARGEST_ACCESS];
+  double worth = peer.cost.seconds;
   for (uintptr_t at = range.begin; at < range.end;) {
     const Range part = range.within(pageAround(at));
     const bool isOwn =
         space.window && space.window->facts.ie_ownRank == peer.rank();
     const char *image =
         isOwn || !space.window ? locate(request, part) : nullptr;
+    // A timed call may fault in the library's own mapping of such memory.
+    constexpr double mostForLoad = 40e-9;
+    worth = image && !isOwn ? std::min(worth, mostForLoad) : worth;
     // A plain store may change this process's own memory.
     if (!image && (isOwn || !(image = copyOf(request, part))))
       return false;
@@ -36,7 +40,7 @@ bool Lane::get(const Request &request) {
   std::memcpy(request.data, bytes, range.size());
   if (strategy == Strategy::Original)
     strategy = firstWith(Row::Caches);
-  meter.leave(peer.cost.seconds, peer.cost.seconds);
+  meter.leave(worth, worth);
   return true;
 }
 
@@ -175,6 +179,7 @@ bool Lane::fetch(const Request &request, Block **list, int count) {
     list[i]->filledIn = round;
   if (callSeconds >= Cost::slowSeconds) {
     distantPeer = peers.numberOf(request.peer);
+    distantAddress = request.range.begin;
     nextProgress = fetchedAt = now();
   }
   return true;
@@ -183,10 +188,10 @@ bool Lane::fetch(const Request &request, Block **list, int count) {
 /// Many libraries answer other processes only during a call, which the loop has
 /// stopped making. Those are likeliest to ask when this one just has.
 void Lane::makeProgress() {
-  constexpr double shortestSeconds = 10e-6, longestSeconds = 200e-6;
+  constexpr double shortestSeconds = 10e-6, longestSeconds = 50e-6;
   const Peer &peer = peers[distantPeer];
   const Space &space = spaces[peer.space()];
-  space.library->ie_await(space.handle, peer.rank());
+  space.library->ie_progress(space.handle, peer.rank(), distantAddress);
   nextProgress =
       meter.reviewedAt + std::clamp((meter.reviewedAt - fetchedAt) / 2,
                                     shortestSeconds, longestSeconds);

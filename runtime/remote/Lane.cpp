@@ -11,6 +11,12 @@ constexpr size_t fewestSlots = 64, mostSlots = 1 << 16;
 /// The ledger lends only for a pattern that fits a cache.
 constexpr size_t mostBlocksOnLoan = 4096;
 
+/// A tag has a peer's 32 bits times the stride, and above them its space and
+/// generation.
+constexpr uint64_t leastStride = 2 * mostSlots * sizeof(ie_page);
+constexpr unsigned peerTagBits = 55, generations = 64;
+static_assert(2 * leastStride << 32 <= uint64_t(1) << peerTagBits);
+
 ie_page noSlot;
 
 } // namespace
@@ -74,7 +80,7 @@ void Lane::beginRound() {
   }
   memoirs[++round % remembered] = {};
   hasRecalled = hasServed = servedUnflushed = false;
-  copiedBytes = blocksUsed = blocksWidened = distantPeer = 0;
+  shown = copiedBytes = blocksUsed = blocksWidened = distantPeer = 0;
   ie_servedHandle = noHandle;
   hideSpaces();
   hideAll();
@@ -115,8 +121,12 @@ void Lane::review() {
   const Meter::Advice advice = meter.review(reusesPages);
   if (!ie_isPaused && distantPeer && meter.reviewedAt > nextProgress)
     makeProgress();
-  if (isStopped || advice == Meter::Advice::GoOn)
+  if (advice == Meter::Advice::GoOn && !isStopped)
     return;
+  if (advice == Meter::Advice::Leave || isStopped) {
+    ie_openPort = nullptr;
+    return;
+  }
   if (advice == Meter::Advice::Pause) {
     pause();
     forgetAll();
@@ -319,7 +329,7 @@ bool Lane::looksDense(const Request &request) {
 /// Lets inline code serve `range`, which lies in one page.
 void Lane::show(const Request &request, Range range, const char *image) {
   // More slots, in another order, once too many accesses have come this way.
-  if (const size_t count = ie_mask + 1; ++shown > count / 2) {
+  if (const size_t count = ie_mask / sizeof(ie_page) + 1; ++shown > count / 2) {
     const bool missesOften = 64 * shown > meter.accesses - accessesWhenResized;
     shown = 0;
     accessesWhenResized = meter.accesses;
@@ -332,28 +342,28 @@ void Lane::show(const Request &request, Range range, const char *image) {
         std::memset(larger.data(), 0, larger.size());
         slots.swap(larger);
         ie_slots = slots.data<ie_page>();
-        ie_mask = wanted - 1;
-        ie_stride = size_t(double(wanted) * 0.382) | 1;
+        ie_mask = (wanted - 1) * sizeof(ie_page);
+        ie_stride = leastStride +
+                    (size_t(double(wanted) * 0.382) | 1) * sizeof(ie_page);
         hideAll();
         return true;
       });
   }
   if (!slots.size())
     return;
-  const ie_space &space = ie_spaces[&request.space - spaces];
-  const int rank = request.access.ie_peer;
-  *ie_pageOf(this, &space, rank, range.begin) = {
-      ie_tagOf(&space, rank, request.access.ie_kind), long(range.begin),
-      long(range.end), addressOf(image) - range.begin};
+  const uint64_t tag = ie_tagOf(this, &ie_spaces[&request.space - spaces],
+                                request.access.ie_peer, request.access.ie_kind);
+  *ie_slotFor(this, tag, range.begin) = {
+      tag, long(range.begin), long(range.end), addressOf(image) - range.begin};
 }
 
 void Lane::hideAll() {
-  if (++generation == 0 && slots.size())
+  generation = (generation + 1) % generations;
+  if (generation == 0 && slots.size())
     std::memset(slots.data(), 0, slots.size());
-  for (size_t i = 0; i < IE_SPACES; ++i) {
-    ie_spaces[i].ie_tag = uint64_t(generation) << 16 | i << 8;
-    ie_spaces[i].ie_firstSlot = size_t(double(i * ie_mask) * 0.2071);
-  }
+  for (uint64_t i = 0; i < IE_SPACES; ++i)
+    ie_spaces[i].ie_tag = (generation * IE_SPACES + i) << peerTagBits |
+                          (uint64_t(double(i * ie_mask) * 0.2071) & ie_mask);
 }
 
 bool Lane::reserve(Buffer &buffer, size_t bytes) {

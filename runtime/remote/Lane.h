@@ -174,10 +174,11 @@ private:
   Table<Block> blocks;
   Buffer slots, copies;
   size_t copiedBytes = 0, heldBytes = 0;
-  uint16_t generation = 0; ///< Of the slots that count.
+  uint64_t generation = 0; ///< Of the slots that count.
   uint64_t shown = 0, accessesWhenResized = 0;
 
   uint32_t distantPeer = 0; ///< One across a network, that it has fetched from.
+  uintptr_t distantAddress = 0;
   double fetchedAt = 0, nextProgress = 0;
 
   Parcel parcels[16];

@@ -13,6 +13,8 @@ constexpr double loanSeconds = 4e-3;
 /// Copies and held updates expire, so that a loop which polls in a way that the
 /// rewriter did not see still ends. Renewing them costs at most 1%.
 constexpr double shortestLease = 0.05, leasePerSpent = 100;
+/// After this much of an execution, a lane in debt waits for the next.
+constexpr double longestWait = 0.2;
 constexpr unsigned visitsPerTiming = 16;
 
 /// Reading the clock twice.
@@ -40,7 +42,7 @@ void Meter::open(Site &ownSite, ie_port &ownPort) {
   site = &ownSite;
   port = &ownPort;
   isEager = settings().choice != Settings::Choice::Auto;
-  settledAt = leaseFrom = now();
+  openedAt = settledAt = leaseFrom = now();
   savedInAll = spentOnLease = hitWorthSum = samples = 0;
   callSeconds = 0;
   calls = timedCalls = 0;
@@ -89,7 +91,8 @@ void Meter::arrive() {
 }
 
 void Meter::leave(double worth, double worthOfHit) {
-  saved += worth - visitSeconds;
+  // A visit is as slow as a call that crosses no network.
+  saved += (worth < Cost::slowSeconds ? 0 : worth) - visitSeconds;
   // A longer visit was interrupted, which the original would have been too.
   if (arrivedAt)
     spend(visitsPerTiming * std::min(now() - arrivedAt - clockSeconds(), 3e-7));
@@ -117,7 +120,7 @@ Meter::Advice Meter::review(bool mayBorrow) {
                             long(accesses * 0x9e3779b97f4a7c15 >> 60);
   if (port->ie_isPaused) {
     if (balance() < needed)
-      return Advice::GoOn;
+      return time - openedAt < longestWait ? Advice::GoOn : Advice::Leave;
     needed = 0;
     leaseFrom = time;
     return Advice::Resume;

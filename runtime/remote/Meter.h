@@ -35,7 +35,7 @@ public:
   /// True if the countdown has run out, so that this access is a sample.
   bool isDue() const { return port->ie_countdown <= 0; }
 
-  enum class Advice { GoOn, Renew, Pause, Resume };
+  enum class Advice { GoOn, Renew, Pause, Resume, Leave };
   /// Settles with the ledger, and starts the next countdown.
   Advice review(bool mayBorrow);
   void pause();
@@ -71,7 +71,7 @@ private:
   bool isEager = false, isSample = false, isWanted = false;
   long interval = 0, visits = 0;
   uint64_t allVisits = 0;
-  double settledAt = 0, leaseFrom = 0, arrivedAt = 0;
+  double openedAt = 0, settledAt = 0, leaseFrom = 0, arrivedAt = 0;
   double callBegan = 0, callSeconds = 0;
   unsigned timedCalls = 0;
   unsigned closeLooks = 0; ///< Accesses in a row to see, for a burst.

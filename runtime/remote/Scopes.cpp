@@ -41,7 +41,8 @@ ie_port *join(ie_scope &scope, unsigned member, unsigned teamSize) {
   lane->open(scope.ie_traits, scope.ie_isValid, teamSize);
   lane->nextInScope = static_cast<remote::Lane *>(
       __atomic_exchange_n(&scope.ie_lanes, lane, __ATOMIC_ACQ_REL));
-  return lane;
+  // Even a paused port costs a fast call a few percent.
+  return lane->ie_isPaused ? nullptr : lane;
 }
 
 remote::Lane &laneOf(ie_port *port) {
@@ -52,7 +53,7 @@ remote::Lane &laneOf(ie_port *port) {
 
 void ie_openScope(ie_scope *scope, const ie_site *loop, int valid, int counts) {
   Site *const site = siteOf(*loop);
-  if (!site || rests(*site))
+  if (!site || rests(*site) || (!isChosen(*loop) && !settings().statistics))
     return;
   const bool repeats = site->driver.hasRun.load(std::memory_order_relaxed);
   if (!repeats)

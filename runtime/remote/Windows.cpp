@@ -1,6 +1,8 @@
 #include "remote/Windows.h"
 #include <pthread.h>
 
+ie_u64 ie_sendTicket;
+
 namespace ie::remote {
 namespace {
 
@@ -12,8 +14,12 @@ struct Lock {
 };
 
 Window *newest;
-uint64_t serials;
-std::atomic<uint64_t> sends, windowsWaiting;
+uint64_t serials, sends, windowsWaiting;
+
+void publishTicket() {
+  __atomic_store_n(&ie_sendTicket, windowsWaiting ? sends : 0,
+                   __ATOMIC_RELEASE);
+}
 
 } // namespace
 
@@ -65,6 +71,7 @@ uint64_t Window::noteSend(int peer) {
   const Lock lock;
   windowsWaiting += !waiting;
   lastSend = ++sends;
+  publishTicket();
   // Without a record, only a call that completes all targets settles it.
   Target *const target = targets.findOrAdd(unsigned(peer));
   waiting +=
@@ -88,6 +95,7 @@ void Window::complete(uint64_t ticket, int peer) {
 void Window::settle() {
   windowsWaiting -= std::exchange(waiting, 0) != 0;
   ++settlings;
+  publishTicket();
 }
 
 } // namespace ie::remote
@@ -103,8 +111,6 @@ int ie_forgetWindow(ie_address, int, void *record, void *) {
   static_cast<Window *>(record)->forget();
   return 0; // MPI_SUCCESS
 }
-
-ie_u64 ie_takeTicket() { return windowsWaiting ? sends.load() : 0; }
 
 void ie_completed(ie_u64 ticket, ie_u64 handle, int peer) {
   if (Window *window = Window::find(handle))

@@ -161,6 +161,12 @@ static __inline__ int ie_mpiAwait(ie_u64 __handle, int __rank) {
          MPI_SUCCESS;
 }
 
+static __inline__ void
+ie_mpiProgress(ie_u64 __handle, int __rank,
+               __attribute__((__unused__)) ie_address __at) {
+  ie_mpiAwait(__handle, __rank);
+}
+
 static __inline__ void ie_mpiSend(ie_u64 __handle, int __rank,
                                   const ie_piece *__pieces, int __count,
                                   ie_size __unit, unsigned __kind,
@@ -178,7 +184,8 @@ static __inline__ void ie_mpiSend(ie_u64 __handle, int __rank,
 
 static __inline__ const ie_transport *ie_mpiLibrary(void) {
   static const ie_transport __library = {
-      ie_mpiDescribe, 0, 0, 0, ie_mpiFetch, ie_mpiAwait, ie_mpiSend};
+      ie_mpiDescribe, 0,         0, 0, ie_mpiFetch, ie_mpiAwait,
+      ie_mpiProgress, ie_mpiSend};
   return &__library;
 }
 
@@ -276,15 +283,14 @@ IE_INLINE int ie_MPI_Accumulate(const void *__origin, IE_MPI_OPERANDS,
 /* Returns the status of a `call` that completes operations at the origin. */
 #define IE_MPI_COMPLETE(rank, call)                                            \
   {                                                                            \
-    const ie_u64 __ticket = ie_takeTicket();                                   \
+    const ie_u64 __ticket = __atomic_load_n(&ie_sendTicket, __ATOMIC_ACQUIRE); \
     const int __status = call;                                                 \
     if (__ticket && __status == MPI_SUCCESS)                                   \
       ie_completed(__ticket, IE_NUMBER_OF(__window), rank);                    \
     return __status;                                                           \
   }
 
-static __inline__ int ie_mpiFlushNow(int __rank, MPI_Win __window,
-                                     int __isLocal) {
+IE_INLINE int ie_mpiFlushNow(int __rank, MPI_Win __window, int __isLocal) {
   IE_MPI_COMPLETE(__rank, __rank == IE_ALL_PEERS
                               ? __isLocal ? MPI_Win_flush_local_all(__window)
                                           : MPI_Win_flush_all(__window)
@@ -295,10 +301,9 @@ static __inline__ int ie_mpiFlushNow(int __rank, MPI_Win __window,
 static __attribute__((__unused__, __noinline__)) int
 ie_mpiAskToFlush(int __rank, MPI_Win __window, int __isLocal) {
   ie_port *const __port = ie_openPort;
-  int __answer, __status;
-  if (!__port || __port->ie_isPaused)
-    return ie_mpiFlushNow(__rank, __window, __isLocal);
-  __answer = ie_serveFlush(__port, IE_NUMBER_OF(__window), __rank, __isLocal);
+  const int __answer =
+      ie_serveFlush(__port, IE_NUMBER_OF(__window), __rank, __isLocal);
+  int __status;
   if (__answer == IE_SERVED)
     return MPI_SUCCESS;
   __status = ie_mpiFlushNow(__rank, __window,
@@ -309,14 +314,15 @@ ie_mpiAskToFlush(int __rank, MPI_Win __window, int __isLocal) {
 
 IE_INLINE int ie_mpiFlush(int __rank, MPI_Win __window, int __isLocal) {
   const ie_port *const __port = ie_openPort;
-  return IE_SELDOM(!__port) ||
-                 IE_SELDOM(
-                     !(__port->ie_elides &
-                       (__isLocal ? IE_ELIDES_LOCAL : IE_ELIDES_REMOTE))) ||
-                 IE_SELDOM(__port->ie_servedPeer != __rank) ||
-                 IE_SELDOM(__port->ie_servedHandle != IE_NUMBER_OF(__window))
+  if (!IE_SELDOM(!__port) &&
+      !IE_SELDOM(!(__port->ie_elides &
+                   (__isLocal ? IE_ELIDES_LOCAL : IE_ELIDES_REMOTE))) &&
+      !IE_SELDOM(__port->ie_servedPeer != __rank) &&
+      !IE_SELDOM(__port->ie_servedHandle != IE_NUMBER_OF(__window)))
+    return MPI_SUCCESS;
+  return __port && !__port->ie_isPaused
              ? ie_mpiAskToFlush(__rank, __window, __isLocal)
-             : MPI_SUCCESS;
+             : ie_mpiFlushNow(__rank, __window, __isLocal);
 }
 
 IE_INLINE int ie_MPI_Win_flush(int __rank, MPI_Win __window) {

@@ -35,12 +35,12 @@ typedef struct ie_page {
   ie_u64 ie_tag;
   long ie_begin, ie_end;
   ie_address ie_shift;
-} ie_page;
+} __attribute__((__aligned__(32))) ie_page;
 
 /* A window or a context. An address in it is a position times the unit. */
 typedef struct ie_space {
   ie_u64 ie_handle, ie_tag;
-  ie_size ie_unit, ie_firstSlot;
+  ie_size ie_unit;
 } ie_space;
 
 enum { IE_DEFAULT_CONTEXT = 1 }; /* Its handle. */
@@ -63,7 +63,7 @@ typedef struct ie_port {
   long ie_countdown; /* Accesses until the runtime must see one. */
   int ie_isPaused;
   ie_page *ie_slots;
-  ie_size ie_mask, ie_stride;
+  ie_u64 ie_mask, ie_stride; /* In bytes. */
   /* The flushes of the peer that was served last which have nothing to do. */
   int ie_elides, ie_servedPeer;
   ie_u64 ie_servedHandle;
@@ -102,6 +102,9 @@ typedef struct ie_transport {
   int (*ie_fetch)(ie_u64 __handle, int __peer, const ie_piece *, int __count,
                   ie_size __unit);
   int (*ie_await)(ie_u64 __handle, int __peer);
+  /* Lets the library answer others. The peer has had a fetch of that address.
+   */
+  void (*ie_progress)(ie_u64 __handle, int __peer, ie_address);
   void (*ie_send)(ie_u64 __handle, int __peer, const ie_piece *, int __count,
                   ie_size __unit, unsigned __kind, ie_u64 __token);
 } ie_transport;
@@ -131,9 +134,9 @@ IE_API void ie_flushed(ie_port *, int __succeeded);
 IE_API void ie_adoptWindow(const ie_transport *, ie_u64 __handle);
 /* Has the type of an MPI_Win_delete_attr_function. */
 IE_API int ie_forgetWindow(ie_address, int, void *__record, void *);
-/* MPI may read what was sent until a call completes it. That call takes a
+/* MPI may read what was sent until a call completes it. That call reads the
  * ticket before, which is 0 if nothing waits, and hands it in after. */
-IE_API ie_u64 ie_takeTicket(void);
+IE_API ie_u64 ie_sendTicket;
 IE_API void ie_completed(ie_u64 __ticket, ie_u64 __handle, int __peer);
 
 /* After a lookup has failed: false if the call is to be made at once. */
@@ -141,16 +144,17 @@ IE_INLINE int ie_mustAsk(const ie_port *__port) {
   return __port && (__port->ie_countdown <= 0 || !__port->ie_isPaused);
 }
 
-IE_INLINE ie_u64 ie_tagOf(const ie_space *__space, int __peer,
-                          unsigned __kind) {
-  return __space->ie_tag | (ie_u64)(unsigned)__peer << 32 | __kind;
+/* No two peers, spaces or kinds have one tag. Its low bits say where in the
+ * slots their pages start. */
+IE_INLINE ie_u64 ie_tagOf(const ie_port *__port, const ie_space *__space,
+                          int __peer, unsigned __kind) {
+  return (unsigned)__peer * __port->ie_stride + __space->ie_tag + __kind;
 }
 
-IE_INLINE ie_page *ie_pageOf(const ie_port *__port, const ie_space *__space,
-                             int __peer, ie_address __at) {
-  return &__port->ie_slots[((__at >> IE_PAGE_BITS) + __space->ie_firstSlot +
-                            (unsigned)__peer * __port->ie_stride) &
-                           __port->ie_mask];
+IE_INLINE ie_page *ie_slotFor(const ie_port *__port, ie_u64 __tag,
+                              ie_address __at) {
+  const ie_u64 __place = (__at >> IE_PAGE_BITS) * sizeof(ie_page) + __tag;
+  return (ie_page *)((char *)__port->ie_slots + (__place & __port->ie_mask));
 }
 
 /* Counts an access, and finds its image. With 0 `bytes` there is none. */
@@ -159,15 +163,17 @@ IE_INLINE int ie_lookUp(ie_port *__port, ie_u64 __handle, int __peer,
                         ie_size __bytes, char **__image) {
   const ie_space *__space;
   const ie_page *__slot;
+  ie_u64 __tag;
   if (IE_SELDOM(!__port) || IE_SELDOM(--__port->ie_countdown <= 0) || !__bytes)
     return 0;
   for (__space = __port->ie_spaces; IE_SELDOM(__space->ie_handle != __handle);)
     if (__port->ie_isPaused || ++__space == __port->ie_spaces + IE_SPACES)
       return 0;
   __position *= __isScaled ? __space->ie_unit : 1;
-  __slot = ie_pageOf(__port, __space, __peer, __position);
+  __tag = ie_tagOf(__port, __space, __peer, __kind);
+  __slot = ie_slotFor(__port, __tag, __position);
   *__image = (char *)(__position + __slot->ie_shift);
-  return !IE_SELDOM(__slot->ie_tag != ie_tagOf(__space, __peer, __kind)) &&
+  return !IE_SELDOM(__slot->ie_tag != __tag) &&
          !IE_SELDOM((long)__position < __slot->ie_begin) &&
          !IE_SELDOM((long)__position > __slot->ie_end - (long)__bytes);
 }

@@ -48,6 +48,13 @@ static __inline__ int ie_shmemAwait(ie_u64 __handle,
   return 1;
 }
 
+/* A wait that is over at once, whatever the symmetric element holds. */
+static __inline__ void
+ie_shmemProgress(__attribute__((__unused__)) ie_u64 __handle,
+                 __attribute__((__unused__)) int __pe, ie_address __at) {
+  shmem_int_wait_until((int *)(__at & -sizeof(int)), SHMEM_CMP_LE, __INT_MAX__);
+}
+
 /* The token is the function that sends one element, as the type that the
  * program used: atomics of two types do not exclude each other (3.2). */
 typedef void ie_shmemSender(shmem_ctx_t, ie_address, const char *, int __pe);
@@ -74,6 +81,7 @@ ie_shmemAsk(ie_port *__port, ie_u64 __handle, int __pe, unsigned __kind,
                                          ie_shmemLocate,
                                          ie_shmemFetch,
                                          ie_shmemAwait,
+                                         ie_shmemProgress,
                                          ie_shmemSend};
   const ie_access __access = {
       &__library,
