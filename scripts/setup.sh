@@ -11,12 +11,15 @@ build_needs=(
   "libclang-cpp19-dev:$llvm/lib/libclang-cpp.so"
   "libomp-19-dev:$llvm/lib/clang/19/include/omp.h"
 )
+open_mpi_needs=(
+  openmpi-bin:oshrun iproute2:ip "libopenmpi-dev:/usr/lib/*/openmpi/include/mpi.h"
+)
 test_needs=(
-  "${build_needs[@]}"
+  "${build_needs[@]}" "${open_mpi_needs[@]}"
   clang-19:clang-19 python3:python3 make:make git:git meson:meson ccache:ccache
   autoconf:autoconf automake:automake pkgconf:pkg-config chromium:chromium
-  dpkg-dev:dpkg-shlibdeps file:file openmpi-bin:mpirun
-  "libopenmpi-dev:/usr/lib/*/openmpi/include/mpi.h"
+  dpkg-dev:dpkg-shlibdeps file:file
+  mpich:mpirun.mpich "libmpich-dev:/usr/include/*/mpich/mpi.h"
   "libeigen3-dev:/usr/include/eigen3/Eigen/Core"
   "llvm-19-tools:$llvm/bin/FileCheck"
   "libclang-rt-19-dev:$llvm/lib/clang/19/include/sanitizer/asan_interface.h"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -28,7 +29,13 @@ config.environment["OMP_NUM_THREADS"] = "2"
 config.environment["OMP_WAIT_POLICY"] = "passive"
 # With more threads than cores, the fair locks of libomp hand over once a time slice.
 config.environment["KMP_LOCK_KIND"] = "tas"
+isolate = ["unshare", "--net"] + ["--map-root-user"] * (os.geteuid() != 0)
+if subprocess.run([*isolate, "ip", "link", "set", "lo", "up"], capture_output=True).returncode:
+    lit_config.note("no network namespace can be made, so tests with real processes are skipped")
+else:
+    config.available_features.add("namespace")
 config.substitutions += [
+    ("%launch", str(tests.parent / "examples/launch")),
     ("%build", str(build)),
     ("%root", str(tests.parent)),
     ("%inputs", str(tests / "Inputs")),

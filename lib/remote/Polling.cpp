@@ -110,7 +110,14 @@ bool mayPoll(const Stmt &loop, llvm::function_ref<bool(const Stmt &)> gets) {
                counters.contains(changedBy(stmt));
       }))
     return true;
-  if (!counters.empty() && !anyIn(*condition, gets) &&
+  // A bound may be remote, as the end of a row is.
+  const auto isBounded = [&](const Expr &test) {
+    const auto *order = dyn_cast<BinaryOperator>(test.IgnoreParenImpCasts());
+    return !anyIn(test, gets) || (order && order->isRelationalOp() &&
+                                  counters.contains(variableNamedBy(
+                                      order->getLHS()->IgnoreParenImpCasts())));
+  };
+  if (!counters.empty() && isBounded(*cast<Expr>(condition)) &&
       !changesAny(*body, tested) && !jumpsOut(*body, /*isLoopBody=*/true))
     return false;
 

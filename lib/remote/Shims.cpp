@@ -98,7 +98,7 @@ std::optional<ShimPlace> placeShim(const Unit &unit,
       {range.getBegin(), endOfToken(unit, range.getEnd())}};
   // The shims need OpenSHMEM 1.4 or MPI 3, and its macros.
   const StringRef proof = callee.getName().starts_with("MPI_")
-                              ? "MPI_WIN_UNIFIED"
+                              ? "MPI_MESSAGE_NULL"
                               : "SHMEM_CTX_PRIVATE";
   if (!sources.isWrittenInSameFile(place.definitions, range.getBegin()) ||
       !sources.isWrittenInSameFile(place.definitions, range.getEnd()) ||

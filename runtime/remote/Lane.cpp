@@ -118,7 +118,8 @@ void Lane::stop() {
 void Lane::review() {
   const bool reusesPages =
       4 * blocksWidened > blocksUsed && blocksUsed <= mostBlocksOnLoan;
-  const Meter::Advice advice = meter.review(reusesPages);
+  const Meter::Advice advice =
+      meter.review(reusesPages || meter.crossesNetwork);
   if (!ie_isPaused && distantPeer && meter.reviewedAt > nextProgress)
     makeProgress();
   if (advice == Meter::Advice::GoOn && !isStopped)

@@ -8,7 +8,7 @@ namespace {
 /// What is too short to time: an inline lookup, and entering the runtime.
 constexpr double lookUpSeconds = 2e-9, visitSeconds = 8e-9;
 constexpr double openingSeconds = 150e-9;
-/// Once in a process, for the pages of a pattern that reuses them.
+/// Once in a process, for a pattern that reuses its pages or crosses a network.
 constexpr double loanSeconds = 4e-3;
 /// Copies and held updates expire, so that a loop which polls in a way that the
 /// rewriter did not see still ends. Renewing them costs at most 1%.
@@ -172,8 +172,11 @@ void Meter::endCall(Cost &cost, bool isComplete) {
     return;
   callSeconds += now() - callBegan - clockSeconds();
   spend(2 * clockSeconds());
-  if (isComplete)
-    cost.add(std::exchange(callSeconds, 0) / std::exchange(timedCalls, 0));
+  if (!isComplete)
+    return;
+  cost.add(std::exchange(callSeconds, 0) / std::exchange(timedCalls, 0));
+  crossesNetwork |=
+      cost.count >= Cost::burst && cost.seconds >= Cost::slowSeconds;
 }
 
 } // namespace ie::remote

@@ -58,6 +58,7 @@ public:
   void endCall(Cost &cost, bool isComplete);
   bool isTiming() const { return timedCalls; }
 
+  bool crossesNetwork = false; ///< Some peer has been slow.
   double reviewedAt = 0;
   uint64_t accesses = 0, calls = 0;
 

@@ -17,12 +17,14 @@ assert sorted(sections) == sorted(reasons), set(sections) ^ set(reasons)
 
 # No single source can show these: test/paths, test/wrap and limits.test do.
 SHOWN_ELSEWHERE = {"header-disputed", "verifier-failed", "too-large", "unknown-option"}
+libraries = ["-isystem" + folder for folder in
+             subprocess.check_output(["oshcc", "--showme:incdirs"], text=True).split()]
 declarations = re.findall(r"```c\+\+\n(.*?)```", introduction, re.S)[0]
 for name in set(sections) - SHOWN_ELSEWHERE:
     example = re.findall(r"```c\+\+\n(.*?)```", sections[name], re.S)[0]
     source = folder / f"{name}.cpp"
-    is_whole = re.search(r"^(template|void) ", example, re.M)
+    is_whole = re.search(r"^(template|void|#include) ", example, re.M)
     source.write_text(declarations + (example if is_whole else f"void f() {{\n{example}}}\n"))
-    report = subprocess.check_output(["ie-rewrite", "--report=json", source])
+    report = subprocess.check_output(["ie-rewrite", "--report=json", source, "--", *libraries])
     found = [loop["reason"] for loop in json.loads(report)["loops"]]
     assert found == [name], f"{name}: {found}"
