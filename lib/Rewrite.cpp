@@ -292,6 +292,7 @@ private:
     if (!knowsRemoteLibrary(unit.ast))
       return {};
     const bool serves =
+        remoteLoops.empty() ||
         llvm::any_of(chosen, [&](size_t index) { return remoteAt(index); }) ||
         (program && program->isWhole &&
          program->exportsAccesses(
@@ -300,11 +301,10 @@ private:
       return llvm::any_of(wraps,
                           [&](const Wrap &wrap) { return isFrozen(wrap); });
     };
-    std::vector<Wrap> wraps =
-        editShims(unit, serves, serves || remoteLoops.empty());
+    std::vector<Wrap> wraps = editShims(unit, serves, serves);
     if (anyFrozen(wraps))
       wraps = editShims(unit, serves, false);
-    return anyFrozen(wraps) ? std::vector<Wrap>() : wraps;
+    return anyFrozen(wraps) ? editShims(unit, false, false) : wraps;
   }
 
   /// A function needs no `declare target` to be compiled for a device.
@@ -415,7 +415,7 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
         summary = exportSummary(unit, outline(unit, kernels), alone);
         survives(
             [&] { summary.remoteFunctions = exportRemoteFunctions(unit); });
-        summary.needsShims = isRemote && !editShims(unit, false, true).empty();
+        summary.needsShims = isRemote && !editShims(unit, true, true).empty();
       }))
     return error;
   return summary;

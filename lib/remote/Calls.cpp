@@ -90,9 +90,9 @@ LibraryCall shmemCall(StringRef rest, const FunctionDecl &function) {
   if (op.empty() || operands != (action == "inc" ? 2 : 3) ||
       !isDeclared(function.getASTContext(), send))
     return {};
-  return action == "inc"
-             ? access(Traffic::Updates, "INC", ", " + send)
-             : access(Traffic::Updates, "ATOMIC", ", " + op + ", " + send);
+  return action == "inc" ? access(Traffic::Updates, "INC", ", " + send)
+                         : access(action == "set" ? 0U : Traffic::Updates,
+                                  "ATOMIC", ", " + op + ", " + send);
 }
 
 } // namespace
@@ -105,7 +105,12 @@ std::optional<LibraryCall> asLibraryCall(const FunctionDecl &function) {
     return mpiCall(name);
   if (name.consume_front("shmem_"))
     return shmemCall(name, function);
-  if (name == "_my_pe" || name == "_num_pes")
+  // Their state is of no concern to a remote access, unlike an OpenMP loop's.
+  if (llvm::is_contained({"_my_pe", "_num_pes", "rand", "rand_r", "random",
+                          "drand48", "erand48", "lrand48", "mrand48", "nrand48",
+                          "clock", "clock_gettime", "gettimeofday", "time",
+                          "exit"},
+                         name))
     return LibraryCall{Role::Query, 0, ""};
   for (const StringRef prefix : {"PMPI_", "MPIX_", "pshmem_", "shmemx_"})
     if (name.starts_with(prefix))

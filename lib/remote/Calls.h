@@ -23,7 +23,8 @@ struct LibraryCall {
   bool mayStandInLoop() const { return role <= Role::Query; }
 };
 
-/// None for any other function, and for one that the unit defines.
+/// Some of the C library count as queries. None for any other function, and for
+/// one that the unit defines.
 std::optional<LibraryCall> asLibraryCall(const clang::FunctionDecl &function);
 
 /// Visits the calls of those libraries that `code` itself makes.

@@ -4,6 +4,7 @@
 #include "remote/Calls.h"
 #include "remote/Polling.h"
 #include "summary/Names.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -76,6 +77,18 @@ std::optional<Reason> checkTraffic(const Traffic &traffic) {
   return std::nullopt;
 }
 
+/// Such as `std::for_each`, whose loop is in a header that cannot be edited.
+bool callsAlgorithm(const Stmt &stmt) {
+  const auto takesFunction = [](const Stmt &node) {
+    const auto *call = dyn_cast<CallExpr>(&node);
+    return call && call->getDirectCallee() &&
+           call->getDirectCallee()->isInStdNamespace() &&
+           call->getNumArgs() > 2 &&
+           call->getArg(call->getNumArgs() - 1)->getType()->isRecordType();
+  };
+  return isa<Expr>(stmt) && anyIn(stmt, takesFunction);
+}
+
 class Finder {
 public:
   Finder(const Unit &unit, const ExternalTraffic &external)
@@ -137,9 +150,16 @@ private:
           (isOpenMPTargetExecutionDirective(directive->getDirectiveKind()) ||
            isa<OMPLoopTransformationDirective>(directive)))
         continue;
-      const auto token = counted || isLoop(stmt, unit.ast)
-                             ? unit.tokens.indexOf(stmt.getBeginLoc())
-                             : std::nullopt;
+      const auto token =
+          counted || isLoop(stmt, unit.ast) || algorithms.contains(&stmt)
+              ? unit.tokens.indexOf(stmt.getBeginLoc())
+              : std::nullopt;
+      if (const auto *block = dyn_cast<CompoundStmt>(&stmt))
+        for (const Stmt *next : block->body())
+          if (callsAlgorithm(*next) && !values.contains(next))
+            algorithms.insert(next);
+      if (const auto *value = dyn_cast<StmtExpr>(&stmt))
+        values.insert(value->getSubStmt()->body_back());
       if (!token) {
         forEachChild(stmt,
                      [&](const Stmt &child) { pending.push_back(&child); });
@@ -187,6 +207,8 @@ private:
 
   const Unit &unit;
   ReachAnalysis analysis;
+  llvm::DenseSet<const Stmt *> algorithms,
+      values;                             ///< Of statement expressions.
   std::map<size_t, Candidate> candidates; ///< By first token.
 };
 

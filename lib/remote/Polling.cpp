@@ -20,6 +20,18 @@ void addNamedIn(const Stmt &code, VariableSet &variables) {
   });
 }
 
+/// Leaves out `i` of `i % n` and `i & mask`, which comes round again.
+void addUnlessCyclic(const Stmt &code, VariableSet &variables) {
+  const auto *binary = dyn_cast<BinaryOperator>(&code);
+  if (binary && llvm::is_contained({BO_Rem, BO_And}, binary->getOpcode()) &&
+      variableNamedBy(binary->getLHS()->IgnoreParenImpCasts()))
+    return;
+  if (isa<DeclRefExpr>(code))
+    addNamedIn(code, variables);
+  forEachChild(code,
+               [&](const Stmt &child) { addUnlessCyclic(child, variables); });
+}
+
 /// The variable that this node assigns or steps, if there is one.
 const VarDecl *changedBy(const Stmt &stmt) {
   if (const auto *binary = dyn_cast<BinaryOperator>(&stmt))
@@ -98,11 +110,13 @@ bool mayPoll(const Stmt &loop, llvm::function_ref<bool(const Stmt &)> gets) {
   if (condition)
     addNamedIn(*condition, tested);
   VariableSet counters;
-  if (step)
-    forEachDescendant(*step, [&](const Stmt &stmt) {
-      if (tested.contains(changedBy(stmt)))
-        counters.insert(changedBy(stmt));
-    });
+  for (const Stmt *header : {step, condition})
+    if (header)
+      forEachDescendant(*header, [&](const Stmt &stmt) {
+        if (tested.contains(changedBy(stmt)) &&
+            (header == step || isa<UnaryOperator>(stmt)))
+          counters.insert(changedBy(stmt));
+      });
   // A counter that the body sets back is a retry.
   if (anyIn(*body, [&](const Stmt &stmt) {
         const auto *unary = dyn_cast<UnaryOperator>(&stmt);
@@ -128,7 +142,7 @@ bool mayPoll(const Stmt &loop, llvm::function_ref<bool(const Stmt &)> gets) {
     if (branch && jumpsOut(*branch, /*isLoopBody=*/true))
       addNamedIn(*branch->getCond(), tested);
     if (gets(stmt))
-      addNamedIn(stmt, asked);
+      addUnlessCyclic(stmt, asked);
   });
   const Variables changes(loop), inBody(*body);
   addSources(asked, changes);

@@ -98,8 +98,18 @@ ReachAnalysis::Own ReachAnalysis::ownPartOf(const Stmt &code,
       own.traffic.does |= Traffic::MayNotCommute;
     if (own.obstacle)
       return;
-    if (!known.mayStandInLoop() ||
-        (usesRequest(call, known) && !hasOwnRequests(call, function)))
+    const StringRef name = call.getDirectCallee()->getName();
+    const bool losesRequest =
+        usesRequest(call, known) && !hasOwnRequests(call, function);
+    // Exit handlers would find updates still held, which matters only on
+    // success.
+    bool fails = false;
+    if (name == "exit" &&
+        !(call.getArg(0)->EvaluateAsBooleanCondition(fails, unit.ast) && fails))
+      own.obstacle = refusalAt(unit, Reason::UnknownCall, call);
+    else if (losesRequest && name == "MPI_Rget")
+      own.obstacle = refusalAt(unit, Reason::NoCompletion, call);
+    else if (losesRequest || !known.mayStandInLoop())
       own.obstacle = refusalAt(unit, Reason::Communicates, call);
     else if (known.role <= Role::Flush && !placeShim(unit, function, call))
       own.obstacle = refusalAt(unit, Reason::NotEditable, call);

@@ -88,8 +88,7 @@ std::optional<ShimPlace> placeShim(const Unit &unit,
                               at = unit.tokens.indexOf(call.getRParenLoc());
   const std::optional<TokenRange> tokens =
       body ? tokensOf(unit, body->getSourceRange()) : std::nullopt;
-  if (!start || !at || !tokens || *at < tokens->first || *at > tokens->last ||
-      outer.isConstexpr())
+  if (!start || !at || !tokens || *at < tokens->first || *at > tokens->last)
     return std::nullopt;
   const SourceRange range =
       sources.getExpansionRange(body->getSourceRange()).getAsRange();
@@ -115,7 +114,7 @@ std::vector<Wrap> editShims(const Unit &unit, bool forAccesses,
   using Role = LibraryCall::Role;
   std::map<SourceLocation, Region> regions;
   std::set<SourceLocation> mayMixUnits;
-  DisplacementUnits units(unit);
+  const DisplacementUnits units(unit);
   for (const FunctionDecl *function : definedFunctions(unit.ast)) {
     if (function->isDependentContext() || isLibraryFunction(*function))
       continue;
@@ -140,6 +139,7 @@ std::vector<Wrap> editShims(const Unit &unit, bool forAccesses,
 
   std::vector<Wrap> wraps;
   std::map<FileID, std::set<std::string>> defined;
+  size_t lastDefinitions = 0;
   for (auto &[start, region] : regions) {
     if (mayMixUnits.count(start))
       for (const char *name : {"MPI_Win_create", "MPI_Win_allocate"})
@@ -148,17 +148,25 @@ std::vector<Wrap> editShims(const Unit &unit, bool forAccesses,
       continue;
     const std::string definitions =
         spellDefinitions(region, defined[unit.sources().getFileID(start)]);
-    if (!definitions.empty())
-      wraps.push_back(
-          {{region.place.definitions, region.place.renamed.getEnd()},
-           definitions,
-           ""});
+    // The functions of one namespace or class share a place.
+    if (wraps.empty() ||
+        wraps[lastDefinitions].range.getBegin() != region.place.definitions) {
+      lastDefinitions = wraps.size();
+      wraps.push_back({region.place.definitions, "", ""});
+    }
+    wraps[lastDefinitions].before += definitions;
+    wraps[lastDefinitions].range.setEnd(region.place.renamed.getEnd());
     Wrap &renaming = wraps.emplace_back(Wrap{region.place.renamed, "", ""});
     for (const std::string &name : llvm::make_first_range(region.callees)) {
       renaming.before += llvm::formatv("#define {0} ie_{0}\n", name);
       renaming.after += "#undef " + name + "\n";
     }
   }
+  llvm::erase_if(wraps, [](const Wrap &wrap) { return wrap.before.empty(); });
+  if (units.createsWindows())
+    wraps.push_back(
+        {unit.sources().getLocForEndOfFile(unit.sources().getMainFileID()),
+         llvm::formatv("IE_REMOTE_UNITS({0})", units.common()), ""});
   return wraps;
 }
 

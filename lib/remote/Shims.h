@@ -19,7 +19,8 @@ std::optional<ShimPlace> placeShim(const Unit &unit,
                                    const clang::CallExpr &call);
 
 /// With `forAccesses`, all of the unit's accesses get shims. With `forWindows`,
-/// so do the calls that create a window or complete its operations.
+/// so do the calls that create a window or complete its operations. A unit that
+/// creates any always tells the runtime of their displacement units.
 std::vector<Wrap> editShims(const Unit &unit, bool forAccesses,
                             bool forWindows);
 

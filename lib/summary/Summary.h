@@ -97,8 +97,7 @@ struct Summary {
   std::vector<Kernel> kernels;
   std::vector<FunctionKey> addressTaken, threadEntries;
   std::vector<RemoteFunction> remoteFunctions;
-  bool needsShims =
-      false; ///< It creates windows or completes their operations.
+  bool needsShims = false; ///< It makes one-sided calls of MPI or OpenSHMEM.
 
   /// `innermost` and the structures around it, outermost first.
   llvm::SmallVector<const Structure *> nest(int innermost) const {

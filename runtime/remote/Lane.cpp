@@ -7,17 +7,8 @@ namespace ie::remote {
 namespace {
 
 constexpr uint64_t noHandle = ~uint64_t(0), golden = 0x9e3779b97f4a7c15;
-constexpr size_t fewestSlots = 64, mostSlots = 1 << 16;
 /// The ledger lends only for a pattern that fits a cache.
 constexpr size_t mostBlocksOnLoan = 4096;
-
-/// A tag has a peer's 32 bits times the stride, and above them its space and
-/// generation.
-constexpr uint64_t leastStride = 2 * mostSlots * sizeof(ie_page);
-constexpr unsigned peerTagBits = 55, generations = 64;
-static_assert(2 * leastStride << 32 <= uint64_t(1) << peerTagBits);
-
-ie_page noSlot;
 
 } // namespace
 
@@ -31,7 +22,7 @@ Lane *Lane::claim(Site &site, unsigned member) {
   lane->site = &site;
   lane->member = member;
   lane->isClaimed = true;
-  lane->ie_slots = &noSlot;
+  lane->startSlots();
   lane->drainDelays();
   lane->nextOfSite = site.remoteLanes;
   while (!site.remoteLanes.compare_exchange_weak(lane->nextOfSite, lane)) {
@@ -122,7 +113,13 @@ void Lane::review() {
       meter.review(reusesPages || meter.crossesNetwork);
   if (!ie_isPaused && distantPeer && meter.reviewedAt > nextProgress)
     makeProgress();
-  if (advice == Meter::Advice::GoOn && !isStopped)
+  // Only a get can poll.
+  const bool goesOn =
+      advice == Meter::Advice::GoOn ||
+      (advice == Meter::Advice::Renew &&
+       std::none_of(spaces, std::end(spaces),
+                    [](const Space &space) { return space.hasGets; }));
+  if (goesOn && !isStopped)
     return;
   if (advice == Meter::Advice::Leave || isStopped) {
     ie_openPort = nullptr;
@@ -149,10 +146,10 @@ Lane::Space *Lane::spaceOf(const ie_access &access) {
   if (space != std::end(spaces) && space->library && space->round == round)
     return space;
   const bool isWindow = access.ie_library->ie_describe;
-  Window *const window = isWindow && access.ie_bytes ? meter.timed([&] {
+  const auto describe = [&] {
     return Window::of(*access.ie_library, access.ie_handle);
-  })
-                                                     : nullptr;
+  };
+  Window *const window = isWindow ? meter.timed(describe) : nullptr;
   if (isWindow && !window)
     return nullptr;
   const uint64_t serial = window ? window->serial : 0;
@@ -167,22 +164,15 @@ Lane::Space *Lane::spaceOf(const ie_access &access) {
   }
   // Another thread may close a team's lanes, and a context may be private.
   const bool isOwnContext = !isWindow && access.ie_handle != IE_DEFAULT_CONTEXT;
-  *space = {access.ie_library,
-            access.ie_handle,
-            serial,
-            round,
-            window,
-            !window              ? 1
-            : window->hasOneUnit ? window->facts.ie_unit
-                                 : 0,
-            window ? window->facts.ie_isPlain != 0
-                   : !(isOwnContext && teamSize && site->targets),
-            false,
-            false,
-            0,
-            {},
-            1,
-            0};
+  // Blocks are addressed by it, so it stays as long as they do.
+  const size_t unit = space->library         ? space->unit
+                      : !window              ? 1
+                      : window->hasOneUnit() ? window->facts.ie_unit
+                                             : 0;
+  *space = {access.ie_library, access.ie_handle, serial, round, window};
+  space->unit = unit;
+  space->isServed = window ? window->facts.ie_isPlain
+                           : !(isOwnContext && teamSize && site->targets);
   ie_space &visible = ie_spaces[space - spaces];
   visible.ie_handle = access.ie_handle;
   visible.ie_unit = space->unit ? space->unit : pageBytes;
@@ -226,7 +216,7 @@ int Lane::serve(const ie_access &access, char *data) {
   if (ie_isPaused)
     return IE_CALL;
   meter.arrive();
-  Space *const space = spaceOf(access);
+  Space *const space = access.ie_peer < 0 ? nullptr : spaceOf(access);
   Peer *const peer = space ? peerOf(*space, access.ie_peer) : nullptr;
   if (!hasRecalled)
     recall(access);
@@ -325,60 +315,6 @@ bool Lane::looksDense(const Request &request) {
          (2 * blocksWidened > blocksUsed + fewPages ||
           (blocksUsed < fewPages &&
            knownPart(request).size() <= fewPages * pageBytes));
-}
-
-/// Lets inline code serve `range`, which lies in one page.
-void Lane::show(const Request &request, Range range, const char *image) {
-  // More slots, in another order, once too many accesses have come this way.
-  if (const size_t count = ie_mask / sizeof(ie_page) + 1; ++shown > count / 2) {
-    const bool missesOften = 64 * shown > meter.accesses - accessesWhenResized;
-    shown = 0;
-    accessesWhenResized = meter.accesses;
-    const size_t wanted = std::max(2 * count, fewestSlots);
-    Buffer larger;
-    if (count == 1 || (missesOften && count < mostSlots))
-      meter.timed([&] {
-        if (!larger.reserveZeros(wanted * sizeof(ie_page)))
-          return false;
-        std::memset(larger.data(), 0, larger.size());
-        slots.swap(larger);
-        ie_slots = slots.data<ie_page>();
-        ie_mask = (wanted - 1) * sizeof(ie_page);
-        ie_stride = leastStride +
-                    (size_t(double(wanted) * 0.382) | 1) * sizeof(ie_page);
-        hideAll();
-        return true;
-      });
-  }
-  if (!slots.size())
-    return;
-  const uint64_t tag = ie_tagOf(this, &ie_spaces[&request.space - spaces],
-                                request.access.ie_peer, request.access.ie_kind);
-  *ie_slotFor(this, tag, range.begin) = {
-      tag, long(range.begin), long(range.end), addressOf(image) - range.begin};
-}
-
-void Lane::hideAll() {
-  generation = (generation + 1) % generations;
-  if (generation == 0 && slots.size())
-    std::memset(slots.data(), 0, slots.size());
-  for (uint64_t i = 0; i < IE_SPACES; ++i)
-    ie_spaces[i].ie_tag = (generation * IE_SPACES + i) << peerTagBits |
-                          (uint64_t(double(i * ie_mask) * 0.2071) & ie_mask);
-}
-
-bool Lane::reserve(Buffer &buffer, size_t bytes) {
-  if (bytes <= buffer.size())
-    return true;
-  const char *const before = buffer.data();
-  if (!meter.timed([&] {
-        return buffer.reserve(std::max(2 * bytes, 8 * pageBytes)) ||
-               buffer.reserve(bytes);
-      }))
-    return false;
-  if (buffer.data() != before)
-    hideAll();
-  return true;
 }
 
 } // namespace ie::remote

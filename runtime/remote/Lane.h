@@ -48,7 +48,7 @@ private:
     size_t unit = 0;
     bool isServed = false, hasGets = false, hasUpdates = false;
     unsigned lastUpdate = 0;
-    Epoch epoch; ///< Of all its peers.
+    Epoch epoch = {}; ///< Of all its peers.
     /// A peer with the current era has a call that a flush must complete.
     uint32_t era = 1, dirtyPeers = 0;
   };
@@ -111,6 +111,7 @@ private:
   void beginRound();
   void forgetAll();
   void pause();
+  void hideSpaces();
   /// Runs the rest of the execution as written.
   void stop();
   void review();
@@ -130,9 +131,12 @@ private:
   bool touch(Block &block);
   /// True if a page is likely to be used again.
   bool looksDense(const Request &request);
+
+  // Slots.cpp
+  void startSlots();
   void show(const Request &request, Range range, const char *image);
   void hideAll();
-  void hideSpaces();
+  /// For a buffer of images, which may move.
   bool reserve(Buffer &buffer, size_t bytes);
 
   // Copies.cpp

@@ -1,4 +1,6 @@
 #include "remote/Windows.h"
+#include "Environment.h"
+#include <optional>
 #include <pthread.h>
 
 ie_u64 ie_sendTicket;
@@ -15,6 +17,11 @@ struct Lock {
 
 Window *newest;
 uint64_t serials, sends, windowsWaiting;
+
+/// By the translation units that create windows, any of which another process
+/// may run.
+std::optional<long> commonUnit;
+std::atomic<bool> mayMixUnits;
 
 void publishTicket() {
   __atomic_store_n(&ie_sendTicket, windowsWaiting ? sends : 0,
@@ -59,11 +66,17 @@ Window *Window::of(const ie_transport &library, uint64_t handle) {
   return window;
 }
 
+bool Window::hasOneUnit() const {
+  // Open MPI tells whether the job has several executables.
+  const char *const programs = valueOf("OMPI_NUM_APP_CTX");
+  return isAdopted && !mayMixUnits && !(programs && std::strcmp(programs, "1"));
+}
+
 void Window::forget() {
   const Lock lock;
   settle();
   targets.clear();
-  isAlive = hasOneUnit = false;
+  isAlive = isAdopted = false;
   serial = 0;
 }
 
@@ -102,9 +115,16 @@ void Window::settle() {
 
 using namespace ie::remote;
 
+void ie_noteUnits(long common) {
+  const Lock lock;
+  if (commonUnit && (!common || *commonUnit != common))
+    mayMixUnits = true;
+  commonUnit = common;
+}
+
 void ie_adoptWindow(const ie_transport *library, ie_u64 handle) {
   if (Window *window = Window::of(*library, handle))
-    window->hasOneUnit = true;
+    window->isAdopted = true;
 }
 
 int ie_forgetWindow(ie_address, int, void *record, void *) {

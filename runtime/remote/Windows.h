@@ -24,7 +24,8 @@ public:
 
   ie_window facts = {};
   /// Every process has the unit of `facts`, so offsets in bytes are known.
-  std::atomic<bool> hasOneUnit;
+  bool hasOneUnit() const;
+  std::atomic<bool> isAdopted; ///< See ie_adoptWindow.
   uint64_t serial = 0; ///< Tells it from an earlier window with its handle.
 
 private:

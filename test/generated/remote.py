@@ -92,10 +92,14 @@ class Mpi:
             FREE="MPI_Win_unlock_all(window); MPI_Win_free(&window);")
 
     def get(self, draw, words, is_c):
+        words["GLOBAL"] = "static MPI_Datatype row@K@;"
+        words["OPEN"] += " MPI_Type_contiguous(@WIDTH@, @TYPE@, &row@K@); MPI_Type_commit(&row@K@);"
+        words["FREE"] += " MPI_Type_free(&row@K@);"
         operands = "got, @WIDTH@, @TYPE@, pe, @PLACE@, @WIDTH@, @TYPE@, far"
         return draw.choice(
             [f"MPI_Get({operands}); MPI_Win_flush{rest};"
              for rest in ["(pe, far)", "_local(pe, far)", "_all(far)", "_local_all(far)"]] +
+            ["MPI_Get(got, 1, row@K@, pe, @PLACE@, 1, row@K@, far); MPI_Win_flush(pe, far);"] +
             [f"MPI_Request request; MPI_Rget({operands}, &request); "
              "MPI_Wait(&request, MPI_STATUS_IGNORE);"])
 
@@ -133,7 +137,7 @@ def kernel(draw, library, number, is_c, is_threaded):
     words = dict(K=str(number), T=draw.choice(list(TYPES)), SEED=str(draw.randrange(10**6)),
                  N=str(draw.choice([12, 300, 2000, 40000])), PATTERN=draw.choice(PATTERNS),
                  TRIPS=str(draw.choice([0, 3, 60, 400])), WIDTH=draw.choice("1113"),
-                 PICK=PICK, HELPER="", CHECK="")
+                 PICK=PICK, GLOBAL="", HELPER="", CHECK="")
     library.memory(draw, words)
     kind = draw.choice(["get"] * 4 + ["update"] * 4 + ["put", "poll"])
     pragma = draw.choice(["", "#pragma omp parallel for reduction(+ : wrong)",
@@ -168,7 +172,8 @@ def kernel(draw, library, number, is_c, is_threaded):
                     f"{{ {library.publish} }} const int pe = (me + 1) % pes; "
                     f"do {{ {get} }} while (*got != term); }}"}[kind]
         words["TRIPS"] = {"get": words["TRIPS"], "put": "40", "poll": "3"}[kind]
-    text = f"""@HELPER@
+    text = f"""@GLOBAL@
+@HELPER@
 static void kernel@K@(void) {{
   @MAKE@
   @HANDLE@ const far = @HERE@;

@@ -4,6 +4,8 @@
 // clang-format off
 #include <mpi.h>
 #include <shmem.h>
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 extern long *x, *y, s;
@@ -11,6 +13,15 @@ extern int *idx, n, pe;
 extern MPI_Win w;
 extern volatile int stop;
 void unseen();
+
+namespace first {
+inline void unused() { shmem_long_atomic_inc(x, pe); }
+const auto read = [](int i) { return shmem_long_g(x + i, pe); };
+void sum(int left, const int *next) {
+  while (left--) // gather
+    s += read(*next++);
+}
+}
 
 struct Far {
   long *base;
@@ -50,6 +61,11 @@ void served(const Far &far, const std::vector<int> &keys) {
     MPI_Rget(y + i, 1, MPI_LONG, pe, idx[i], 1, MPI_LONG, w, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
+  std::for_each(keys.begin(), keys.end(), [&](int key) { s += far[key]; }); // gather
+  for (int i = 0; i < n; ++i) { // scatter
+    if (n < 0) exit(1);
+    shmem_long_atomic_inc(x + rand() % n, pe);
+  }
   // ie: trust
   for (int i = 0; i < n; ++i) { // gather
     s += far[idx[i]];
@@ -70,6 +86,8 @@ void polling(const Far &far) {
     if (!far[i]) goto again;
   }
   long seen = 0;
+  for (int tries = 0; tries < n && !seen; ++tries) // polls
+    seen = far[tries % 4];
   while (!seen) // polls
     shmem_long_get(&seen, x, 1, pe);
 }
@@ -97,6 +115,10 @@ void left(const Far &far, MPI_Request *other) {
   }
   for (int i = 0; i < n; ++i) // no-completion
     MPI_Get(y + i, 1, MPI_LONG, pe, idx[i], 1, MPI_LONG, w);
+  for (int i = 0; i < n; ++i) // no-completion
+    MPI_Rget(y + i, 1, MPI_LONG, pe, idx[i], 1, MPI_LONG, w, other + i);
+  for (int i = 0; i < n; ++i) // unknown-call
+    if (far[i] < 0) exit(0);
   for (int i = 0; i < n && !stop; ++i) // synchronises
     shmem_long_atomic_inc(x + idx[i], pe);
   for (int i = 0; i < n; ++i) { // unknown-call

@@ -64,6 +64,24 @@ IE_INLINE unsigned ie_mpiKindOf(MPI_Op __op, MPI_Datatype __datatype) {
                                       : IE_OTHERWISE);
 }
 
+/* The same for a get of a derived type, if that has no gaps. */
+static __attribute__((__unused__, __noinline__, __cold__)) ie_size
+ie_mpiBytesOfDerived(int __count, MPI_Datatype __type) {
+  MPI_Aint __lower, __extent, __trueLower, __trueExtent;
+  int __size;
+  return __type != MPI_DATATYPE_NULL &&
+                 MPI_Type_size(__type, &__size) == MPI_SUCCESS &&
+                 MPI_Type_get_extent(__type, &__lower, &__extent) ==
+                     MPI_SUCCESS &&
+                 MPI_Type_get_true_extent(__type, &__trueLower,
+                                          &__trueExtent) == MPI_SUCCESS &&
+                 !__lower && !__trueLower && __extent == __size &&
+                 __trueExtent == __size && __count > 0 &&
+                 __extent <= IE_LARGEST_ACCESS / __count
+             ? (ie_size)(__count * __extent)
+             : 0;
+}
+
 static __inline__ void *ie_mpiAttribute(MPI_Win __window, int __key) {
   void *__value = 0;
   int __has = 0;
@@ -193,22 +211,23 @@ static __attribute__((__unused__, __noinline__, __cold__)) int
 ie_mpiAskRuntime(ie_port *__port, ie_u64 __handle, int __rank, unsigned __kind,
                  MPI_Aint __displacement, ie_size __bytes, void *__data,
                  MPI_Datatype __type) {
-  const int __isSound =
-      __data && __displacement >= 0 && __handle != IE_NUMBER_OF(MPI_WIN_NULL);
   const ie_access __access = {ie_mpiLibrary(),
                               __handle,
-                              __rank,
+                              __handle == IE_NUMBER_OF(MPI_WIN_NULL) ? -1
+                                                                     : __rank,
                               __kind,
                               (ie_address)__displacement,
-                              __isSound ? __bytes : 0,
+                              __data && __displacement >= 0 ? __bytes : 0,
                               IE_NUMBER_OF(__type)};
   return ie_serve(__port, &__access, __data);
 }
 
-/* Makes `port` null if the runtime has not heard of the access. */
+/* Makes `port` null if the runtime has not heard of the access. `derived` is
+ * the count of a get whose type is not listed. */
 IE_INLINE int ie_mpiAsk(ie_port **__port, MPI_Win __window, int __rank,
                         unsigned __kind, MPI_Aint __displacement,
-                        ie_size __bytes, void *__data, MPI_Datatype __type) {
+                        ie_size __bytes, void *__data, MPI_Datatype __type,
+                        int __derived) {
   const ie_u64 __handle = IE_NUMBER_OF(__window);
   const int __addsOne = (__kind & ~(unsigned)IE_TYPE_BITS) == IE_ADDS &&
                         __bytes == ie_mpiWidthOf(__type);
@@ -226,7 +245,9 @@ IE_INLINE int ie_mpiAsk(ie_port **__port, MPI_Win __window, int __rank,
   }
   if (ie_mustAsk(*__port))
     return ie_mpiAskRuntime(*__port, __handle, __rank, __kind, __displacement,
-                            __bytes, __data, __type);
+                            __derived ? ie_mpiBytesOfDerived(__derived, __type)
+                                      : __bytes,
+                            __data, __type);
   *__port = (ie_port *)0;
   return IE_CALL;
 }
@@ -242,7 +263,11 @@ IE_INLINE int ie_mpiAsk(ie_port **__port, MPI_Win __window, int __rank,
   const int __answer =                                                         \
       ie_mpiAsk(&__port, __window, __rank, kind, __displacement,               \
                 ie_mpiBytesOf(__count, __type, __targetCount, __targetType),   \
-                (void *)__origin, __type)
+                (void *)__origin, __type,                                      \
+                (kind) == IE_GET && !ie_mpiWidthOf(__type) &&                  \
+                        __type == __targetType && __count == __targetCount     \
+                    ? __count                                                  \
+                    : 0)
 
 IE_INLINE int ie_mpiCalled(ie_port *__port, int __status, int __isComplete) {
   if (__port)

@@ -112,7 +112,7 @@ typedef struct ie_transport {
 typedef struct ie_access {
   const ie_transport *ie_library;
   ie_u64 ie_handle;
-  int ie_peer;
+  int ie_peer; /* Negative if the call moves nothing. */
   unsigned ie_kind;
   ie_address ie_position;
   ie_size ie_bytes; /* 0 if the shim does not understand the call. */
@@ -130,7 +130,14 @@ enum { IE_ALL_PEERS = -0x7fffffff };
 IE_API int ie_serveFlush(ie_port *, ie_u64 __handle, int __peer, int __isLocal);
 IE_API void ie_flushed(ie_port *, int __succeeded);
 
-/* Every process gave this new window the same displacement unit. */
+/* A translation unit creates windows, with this displacement unit or with 0 for
+ * several. */
+IE_API void ie_noteUnits(long __common);
+#define IE_REMOTE_UNITS(common)                                                \
+  __attribute__((__constructor__(101))) static void ie_tellUnits(void) {       \
+    ie_noteUnits(common);                                                      \
+  }
+/* No other call in its translation unit gave this new window another unit. */
 IE_API void ie_adoptWindow(const ie_transport *, ie_u64 __handle);
 /* Has the type of an MPI_Win_delete_attr_function. */
 IE_API int ie_forgetWindow(ie_address, int, void *__record, void *);

@@ -21,8 +21,11 @@
   ((handle) == IE_DEFAULT_CONTEXT ||                                           \
    SHMEM_MAJOR_VERSION * 100 + SHMEM_MINOR_VERSION < 105)
 
+/* AddressSanitizer forbids the bytes between two static objects. */
+IE_API void __asan_init(void) __attribute__((__weak__));
+
 static __inline__ int ie_shmemReaches(ie_address __at, int __pe) {
-  return shmem_addr_accessible((void *)__at, __pe);
+  return !__asan_init && shmem_addr_accessible((void *)__at, __pe);
 }
 
 /* What a plain store can change is never copied (3.1). */
