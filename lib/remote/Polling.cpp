@@ -105,7 +105,9 @@ void addSources(VariableSet &variables, const Variables &changes) {
 }
 
 bool mayPoll(const Stmt &loop, llvm::function_ref<bool(const Stmt &)> gets) {
-  const auto [condition, step, body] = partsOf(loop);
+  const Parts parts = partsOf(loop);
+  const Stmt *const condition = parts.condition, *const step = parts.step,
+                    *const body = parts.body;
   VariableSet tested, asked;
   if (condition)
     addNamedIn(*condition, tested);

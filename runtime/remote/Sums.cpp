@@ -44,7 +44,7 @@ size_t widthOf(unsigned kind) {
   return withType(kind, [](auto value) { return sizeof value; });
 }
 
-/// As the first bytes of the result.
+/// As many as fill the result.
 uint64_t identityOf(unsigned kind) {
   return withType(kind, [&](auto value) {
     using T = decltype(value);
@@ -59,8 +59,7 @@ uint64_t identityOf(unsigned kind) {
               : op == IE_LOWERS ? Limits::max()
               : op == IE_RAISES ? Limits::min()
                                 : 0;
-    T values[sizeof(uint64_t) / sizeof(T)];
-    std::fill(values, std::end(values), value);
+    const T values[] = {value, value};
     return unaligned<uint64_t>(values);
   });
 }

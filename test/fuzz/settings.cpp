@@ -68,7 +68,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       !strategy.empty() &&
       isOneOf(strategy,
               {"original", "buffer", "owner", "private", "binning", "balance",
-               "prefetch", "replica", "stream", "reorder"});
+               "prefetch", "replica", "stream", "reorder", "cache", "combine"});
   const int bad =
       !(forces || isOneOf(strategy, {"auto", "executor", "erratic"})) +
       !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));

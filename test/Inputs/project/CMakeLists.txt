@@ -5,6 +5,10 @@ if(FETCH_FROM)
   include(FetchContent)
   FetchContent_Declare(ie GIT_REPOSITORY ${FETCH_FROM} GIT_TAG main)
   FetchContent_MakeAvailable(ie)
+  # Only to shorten the test.
+  target_precompile_headers(ieRewriter PRIVATE <clang/AST/ASTContext.h>
+    <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/AST/StmtOpenMP.h>
+    <clang/Lex/Preprocessor.h> <llvm/Support/FormatVariadic.h>)
 elseif(FIND)
   find_package(ie 0.1 REQUIRED)
 endif()

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Functions for the tests with real processes.
 launcher=$(dirname "${BASH_SOURCE[0]}")/../../../examples/launch
+export LAUNCH_SECONDS=90
 
 # The number after the word $1, in what the launcher prints for the rest.
 printed() {
@@ -24,7 +25,7 @@ saves_packets() {
   IE_STATS=stats.%r.json "$launcher" "$library" tcp 2 ./wrapped "$@" >wrapped.txt
   paste plain.txt wrapped.txt | tee /dev/stderr | awk -v factor="$factor" '
     $1 == "checksum" { agrees = ($2 - $4) ^ 2 <= 1e-18 * $2 ^ 2 }
-    $1 == "packets" { saves = $4 * factor <= $2 }
+    $1 == "packets" { saves = $4 > 0 && $4 * factor <= $2 }
     END { exit !(agrees && saves) }'
 }
 

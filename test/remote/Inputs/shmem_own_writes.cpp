@@ -10,6 +10,7 @@ int main() {
   const int me = shmem_my_pe(), pes = shmem_n_pes();
   // Each PE has its own part of every PE's table, so there is no race.
   auto *table = static_cast<long *>(shmem_calloc(part * pes, sizeof(long)));
+  shmem_barrier_all();
   long sum = 0;
   for (int sweep = 0; sweep < 4; ++sweep) {
     for (int i = 0; i < trips; ++i) {

@@ -8,6 +8,7 @@ int main() {
   constexpr int count = 64;
   const int me = shmem_my_pe(), pes = shmem_n_pes();
   auto *ready = static_cast<long *>(shmem_calloc(count, sizeof(long)));
+  shmem_barrier_all();
   std::vector<int> order(count);
   for (int i = 0; i < count; ++i)
     order[i] = i * 37 % count;

@@ -15,7 +15,9 @@ void tableSet(long *table, long index, long value) {
 }
 long *tableOpen(long size) {
   shmem_init();
-  return shmem_calloc(size, sizeof(long));
+  long *const table = shmem_calloc(size, sizeof(long));
+  shmem_barrier_all(); /* Open MPI 4.1 clears the table after its own barrier. */
+  return table;
 }
 int tableMeet(void) {
   shmem_barrier_all();
