@@ -25,6 +25,9 @@ size_t limitFor(size_t wanted) {
   if (settings().memoryLimit)
     return *settings().memoryLimit;
   // The default follows the program's own size, which takes a while to ask.
+  constexpr size_t alwaysAllowed = size_t(256) << 10;
+  if (process.held + wanted <= alwaysAllowed)
+    return alwaysAllowed;
   constexpr size_t bytesBetweenAsking = size_t(1) << 20;
   static std::atomic<size_t> limit, sinceAsked{bytesBetweenAsking};
   if ((sinceAsked += wanted) >= bytesBetweenAsking) {

@@ -127,7 +127,9 @@ void Lane::review() {
   }
   if (advice == Meter::Advice::Pause) {
     pause();
-    forgetAll();
+    // Pages that were paid for serve the next trial.
+    if (!reusesPages)
+      meter.timed([&] { return forgetAll(), true; });
     return;
   }
   const Memoir last = memoirs[round % remembered];

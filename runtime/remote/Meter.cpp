@@ -9,7 +9,7 @@ namespace {
 constexpr double lookUpSeconds = 2e-9, visitSeconds = 8e-9;
 constexpr double openingSeconds = 150e-9;
 /// Once in a process, for a pattern that reuses its pages or crosses a network.
-constexpr double loanSeconds = 4e-3;
+constexpr double loanSeconds = 12e-3;
 /// Copies and held updates expire, so that a loop which polls in a way that the
 /// rewriter did not see still ends. Renewing them costs at most 1%.
 constexpr double shortestLease = 0.05, leasePerSpent = 100;

@@ -256,6 +256,12 @@ void Lane::send(Peer &peer) {
       dispatch();
       continue;
     }
+    // Each atomic would otherwise wait for its line in turn.
+    if (const uintptr_t first = block.wanted.begin;
+        !space.window && space.library->ie_reaches(first, peer.rank()))
+      if (const char *mapped = space.library->ie_locate(first, peer.rank()))
+        for (size_t at = 0; at < pageBytes; at += cacheLine)
+          __builtin_prefetch(mapped + at, 1, 2);
     withBits(widthOf(block.kind), [&](auto bits) {
       const auto identity = decltype(bits)(identityOf(block.kind));
       const auto skip = [&](size_t at, bool updated) {
@@ -272,6 +278,8 @@ void Lane::send(Peer &peer) {
         at = skip(end, false);
       }
     });
+    if (!space.window)
+      dispatch();
   }
   dispatch();
   if (!space.window)
