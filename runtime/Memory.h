@@ -47,11 +47,18 @@ inline uintptr_t addressOf(const volatile void *memory) {
   return reinterpret_cast<uintptr_t>(memory);
 }
 
+/// The empty `asm` is a side effect. GCC drops the call of a function that has
+/// none but prefetches.
+template <int writes = 0, int locality = 3> void prefetch(uintptr_t at) {
+  __builtin_prefetch(memoryAt(at), writes, locality);
+  __asm__ volatile("");
+}
+
 /// Fetches `range` in sequence, before random accesses wait for each line in
 /// turn.
 inline void warm(Range range) {
   for (uintptr_t at = range.begin; at < range.end; at += cacheLine)
-    __builtin_prefetch(memoryAt(at), 0, 2);
+    prefetch<0, 2>(at);
 }
 
 template <class T> T unaligned(const void *memory) {

@@ -18,7 +18,7 @@ void forEachEntry(ie_cursor queue, Visit visit) {
   constexpr size_t stride = entryBytesFor(elementBytes), lookahead = 2048;
   constexpr size_t perLine = cacheLine / stride;
   while (size_t(queue.ie_end - queue.ie_entry) >= perLine * stride) {
-    __builtin_prefetch(memoryAt(addressOf(queue.ie_entry) + lookahead), 0, 2);
+    prefetch<0, 2>(addressOf(queue.ie_entry) + lookahead);
     for (size_t i = 0; i < perLine; ++i, queue.ie_entry += stride)
       visit(queue.ie_entry);
   }

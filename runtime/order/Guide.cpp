@@ -109,7 +109,6 @@ ie_batch Guide::nextBatch(long position, long sliceEnd, long stripEnd) {
 void Guide::fetch(size_t position, size_t stripEnd) const {
   if (position + batchSize > stripEnd)
     return;
-  const auto prefetch = [](uintptr_t at) { __builtin_prefetch(memoryAt(at)); };
   const Route &route = order->route;
   if (const uint32_t *const iterations = route.iterations.data<uint32_t>())
     for (const Own *array = own; array != own + footprint.ownArrays; ++array)
