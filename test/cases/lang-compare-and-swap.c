@@ -15,7 +15,7 @@ static inline void addReal(double *to, double value) {
     long bits;
   } old, next;
   do {
-    old.real = *to;
+    old.real = *(volatile double *)to; // Or GCC may load it twice.
     next.real = old.real + value;
   } while (!__sync_bool_compare_and_swap((long *)to, old.bits, next.bits));
 }
