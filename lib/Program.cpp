@@ -70,7 +70,8 @@ bool Program::leavesAlone(const Command &command) const {
   return llvm::any_of(members, [&](const Member &member) {
     const Summary &summary = member.summary;
     return fields(member.command) == fields(command) && !hasRemoteLibrary &&
-           !summary.needsShims && summary.kernels.empty() &&
+           !summary.needsShims && !summary.usesLibraryLoop &&
+           summary.kernels.empty() &&
            llvm::none_of(summary.structures, holdsFlag) &&
            llvm::none_of(summary.functions, holdsFlag);
   });

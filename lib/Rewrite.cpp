@@ -2,7 +2,6 @@
 #include "Program.h"
 #include "callgraph/Paths.h"
 #include "executor/Executor.h"
-
 #include "frontend/Unit.h"
 #include "judge/Judge.h"
 #include "origins/IndexWrites.h"
@@ -14,6 +13,7 @@
 #include "verify/Verify.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
@@ -125,7 +125,6 @@ public:
       return;
 
     refuseOffloaded(legal);
-    original = transcribe(unit);
     std::vector<size_t> kept;
     keepWhatPasses(legal, kept);
     if (kept.empty())
@@ -205,10 +204,12 @@ private:
       for (const CallGraph::Target &target : program->graph.targets)
         funcIDs.insert(target.kernel->funcID);
     Command withRuntime = command;
+    withRuntime.pragmaChoices = unit.pragmaChoices;
     withRuntime.flags.push_back("-idirafter" + options.runtimeIncludes);
     std::string failure;
     if (!files.empty() && !survives([&] {
-          failure = toString(verify(withRuntime, files, original, funcIDs));
+          failure = toString(
+              verify(withRuntime, files, transcribe(unit, files), funcIDs));
         }))
       return "Clang crashed on the rewritten text";
     if (failure.empty())
@@ -227,20 +228,19 @@ private:
     });
     const ExternalEffects external = foreign.seenFrom(unit);
     std::optional<EffectAnalysis> effects(std::in_place, unit, external);
-    for (const Loop &loop : loops) {
-      Verdict &verdict =
-          verdicts.emplace_back(judgeSafely(loop, effects, external, origins));
+    for (const Loop &found : std::exchange(loops, {}))
+      for (JudgedLoop &judged :
+           judgeEachBody(unit, found, [&](const Loop &loop) {
+             return judgeSafely(loop, effects, external, origins);
+           })) {
+        loops.push_back(std::move(judged.loop));
+        verdicts.push_back(std::move(judged.verdict));
+      }
+    refuseCopiedHandovers(unit, verdicts);
+    for (const auto &[loop, verdict] : llvm::zip(loops, verdicts)) {
       const Position position = presumedPosition(unit, pragmaOf(loop));
       const std::string file = fileAt(unit, pragmaOf(loop));
-      const auto isInFrozenFile = [&](const Scope &scope) {
-        return frozen.count(
-                   scope.helper
-                       ? fileAt(unit,
-                                unit.tokens[scope.helper->name].getLocation())
-                       : file) != 0;
-      };
-      if (!verdict.refusal &&
-          llvm::any_of(verdict.blueprint->scopes, isInFrozenFile))
+      if (!verdict.refusal && editsFrozenFile(loop, *verdict.blueprint))
         verdict.refusal = {Reason::HeaderDisputed, "", position};
       if (!loop.instances.empty() &&
           !unit.sources().isWrittenInMainFile(
@@ -248,7 +248,7 @@ private:
         done.headers.try_emplace(file);
       done.result.loops.push_back(
           {position,
-           loop.written.function->getQualifiedNameAsString(),
+           loop.title,
            sourceOf(unit, *loop.written.directive),
            verdict.kind ? verdict.kind->name.str() : "none",
            verdict.refusal,
@@ -284,6 +284,18 @@ private:
 
   bool isFrozen(const Wrap &wrap) const {
     return frozen.count(fileAt(unit, wrap.range.getBegin()));
+  }
+
+  bool editsFrozenFile(const Loop &loop, const Blueprint &blueprint) const {
+    return llvm::any_of(llvm::seq(blueprint.scopes.size()),
+                        [&](size_t scope) {
+                          const Token &first =
+                              unit.tokens[blueprint.textOf(scope).first];
+                          return frozen.count(
+                              fileAt(unit, first.getLocation()));
+                        }) ||
+           llvm::any_of(loop.tags,
+                        [&](const Wrap &tag) { return isFrozen(tag); });
   }
 
   /// Other units' loops may need them too, unless this one has loops of its own
@@ -353,7 +365,7 @@ private:
       llvm::append_range(wraps, editLoop(unit, loops[index],
                                          *verdicts[index].blueprint, paths));
     }
-    llvm::append_range(wraps, keepInlined(unit, copied));
+    llvm::append_range(wraps, keepInlined(unit, copied, wraps));
     return applyWraps(unit, wraps);
   }
 
@@ -382,7 +394,6 @@ private:
   std::vector<RemoteLoop> remoteLoops;
   std::vector<Verdict> verdicts;
   LazyTracer origins;
-  std::vector<Word> original;
 };
 
 } // namespace
@@ -398,9 +409,13 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
         LazyTracer origins(unit);
         const std::vector<Loop> loops = findLoops(unit);
         std::vector<KernelInstance> kernels;
-        for (const Loop &loop : loops)
-          if (!judgeSafely(loop, atBest, hopeful, origins).refusal)
-            addInstancesOf(loop, kernels);
+        for (const Loop &found : loops)
+          for (const JudgedLoop &judged :
+               judgeEachBody(unit, found, [&](const Loop &loop) {
+                 return judgeSafely(loop, atBest, hopeful, origins);
+               }))
+            if (!judged.verdict.refusal)
+              addInstancesOf(judged.loop, kernels);
         const bool isRemote = knowsRemoteLibrary(unit.ast);
         const Traffic harmless;
         if (isRemote)
@@ -415,6 +430,9 @@ llvm::Expected<Summary> summariseUnit(const Command &command) {
         summary = exportSummary(unit, outline(unit, kernels), alone);
         survives(
             [&] { summary.remoteFunctions = exportRemoteFunctions(unit); });
+        summary.usesLibraryLoop = llvm::any_of(loops, [&](const Loop &loop) {
+          return isInLibraryHeader(unit, pragmaOf(loop));
+        });
         summary.needsShims = isRemote && !editShims(unit, true, true).empty();
       }))
     return error;

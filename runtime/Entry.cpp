@@ -3,8 +3,11 @@
 #include "Company.h"
 #include "Gate.h"
 #include "Run.h"
+#include <ie/bodies.h>
 
 using namespace ie;
+
+__thread void *const *ie_handed;
 
 namespace {
 

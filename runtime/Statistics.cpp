@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
+#include <string_view>
 #include <sys/stat.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace ie {
@@ -46,9 +48,11 @@ void writeSeconds(FILE *out, const char *key, int64_t nanoseconds) {
                std::abs(nanoseconds) % second);
 }
 
-/// A loop in a header has a site for each way that it was rewritten.
-bool isSameLoop(const Site &a, const Site &b) {
-  return a.line == b.line && std::strcmp(a.file, b.file) == 0;
+/// A loop in a header has a site for each way that it was rewritten. Each
+/// lambda or functor that a template is given counts as a loop of its own.
+auto placeOf(const Site &site) {
+  return std::tuple(std::string_view(site.file), site.line,
+                    std::string_view(site.function));
 }
 
 void writeLoop(FILE *out, Site *const *sites, size_t count) {
@@ -95,15 +99,14 @@ bool writeAll(FILE *out) {
   for (Site *site = first; site; site = site->next)
     sites[--count] = site;
   std::sort(sites.begin(), sites.end(), [](const Site *a, const Site *b) {
-    const int order = std::strcmp(a->file, b->file);
-    return order ? order < 0 : a->line < b->line;
+    return placeOf(*a) < placeOf(*b);
   });
 
   std::fprintf(out, "{\"version\":1,\"peakBytes\":%zu,\"sites\":[",
                peakBufferBytes());
   for (size_t at = 0; at < sites.size(); at += count) {
     for (count = 1; at + count < sites.size() &&
-                    isSameLoop(*sites[at], *sites[at + count]);)
+                    placeOf(*sites[at]) == placeOf(*sites[at + count]);)
       ++count;
     std::fputs(at ? ",\n" : "\n", out);
     writeLoop(out, &sites[at], count);

@@ -37,8 +37,9 @@ void printDisjoint(const Unit &unit) {
 
 llvm::Error verifyFile(const Command &command, StringRef edited) {
   std::vector<Word> original;
-  if (llvm::Error error = parse(
-          command, {}, [&](const Unit &unit) { original = transcribe(unit); }))
+  if (llvm::Error error = parse(command, {}, [&](const Unit &unit) {
+        original = transcribe(unit, {});
+      }))
     return error;
   const auto text = llvm::MemoryBuffer::getFile(edited);
   if (!text)

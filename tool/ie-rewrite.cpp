@@ -72,7 +72,8 @@ Expected<std::vector<SiteStatistics>> readStatistics(const Options &options) {
 std::vector<LoopReport> mergeLoops(ArrayRef<Input> inputs,
                                    ArrayRef<UnitResult> results) {
   std::vector<LoopReport> loops;
-  std::map<std::tuple<std::string, unsigned, unsigned>, size_t> seen;
+  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, size_t>
+      seen;
   const std::string here = currentDirectory();
   for (const auto &[input, result] : zip(inputs, results)) {
     const std::string &directory = input.invocation.directory;
@@ -82,7 +83,8 @@ std::vector<LoopReport> mergeLoops(ArrayRef<Input> inputs,
                  [&](StringRef file) { return realPath(directory, file); });
       const Position &at = loop.position;
       const auto [first, isNew] = seen.try_emplace(
-          {realPath(here, at.file), at.line, at.column}, loops.size());
+          {realPath(here, at.file), at.line, at.column, loop.function},
+          loops.size());
       if (isNew)
         loops.push_back(std::move(loop));
       else
@@ -213,7 +215,12 @@ private:
   Error rewrite() {
     ProgressLine progress("rewrote", inputs.size());
     settings.progress = std::ref(progress);
-    auto results = rewriteUnits(commandsFor(inputs), settings);
+    std::vector<Command> commands = commandsFor(inputs);
+    // Only ie-wrap can have a compiler read another text of a system header.
+    if (options.outputIsSource() || !options.outputDirectory.empty())
+      for (Command &command : commands)
+        command.libraryDirectories.clear();
+    auto results = rewriteUnits(commands, settings);
     if (!results)
       return results.takeError();
     for (const auto &[input, result] : zip(inputs, *results))

@@ -1,4 +1,5 @@
 #include "analysis/Dependence.h"
+#include "analysis/Captures.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/ExprCXX.h"
@@ -106,6 +107,15 @@ Dependence DependenceFinder::ofVariable(const VarDecl &variable,
   Dependence result;
   if (llvm::is_contained(counters, &variable)) {
     result.onCounter = true;
+    return entry->second = result;
+  }
+  if (isCaptured(variable, frame)) {
+    const Capture capture = captureOf(&variable, frame).value_or(Capture{});
+    if (capture.value)
+      result =
+          capture.value->isGLValue() && !variable.getType()->isReferenceType()
+              ? ofContents(*capture.value, *capture.maker)
+              : of(*capture.value, *capture.maker);
     return entry->second = result;
   }
   const VariableUses &uses =

@@ -1,4 +1,5 @@
 #include "analysis/EffectAnalysis.h"
+#include "analysis/Kokkos.h"
 #include "analysis/Library.h"
 #include "analysis/Scan.h"
 #include "frontend/Unit.h"
@@ -106,6 +107,11 @@ Effects EffectAnalysis::compute(const FunctionDecl &declared) {
   const FunctionDecl *function = nullptr;
   if (mayBeReplaced(declared) && !isLibrary(declared))
     return {{}, false, false, declared.getQualifiedNameAsString()};
+  if (isKokkosAtomic(declared))
+    return {{Touch{/*writes=*/true, Touch::Root::Anywhere, 0, "", "", ""}},
+            /*synchronises=*/true,
+            false,
+            ""};
   if (!declared.hasBody(function) || !function->getBody() ||
       (function->isExternC() && behaviourOf(*function) == Behaviour::Outputs)) {
     Effects effects = effectsByContract(declared);

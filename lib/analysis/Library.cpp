@@ -215,9 +215,14 @@ bool isAccessor(const FunctionDecl &function) {
   };
   if (isNamed({"size", "empty", "rows", "cols", "length"}))
     return function.param_empty();
+  // Keys are constant, and so no loop's target.
+  if (owner->layout == Layout::Keyed)
+    return isNamed({"find", "at", "count", "contains", "end", "cend"}) &&
+           holdingOf(typeArgument(
+               QualType(method->getParent()->getTypeForDecl(), 0), 0)) !=
+               Holding::Views;
   const QualType result = function.getReturnType();
-  return owner->layout != Layout::Keyed &&
-         (result->isReferenceType() || result->isPointerType() ||
+  return (result->isReferenceType() || result->isPointerType() ||
           isCursor(result)) &&
          (llvm::is_contained({OO_Subscript, OO_Star, OO_Arrow, OO_Call},
                              function.getOverloadedOperator()) ||

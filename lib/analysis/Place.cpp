@@ -1,6 +1,9 @@
 #include "analysis/Place.h"
+#include "analysis/Captures.h"
+#include "analysis/Kokkos.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -69,8 +72,25 @@ Places keptBy(const VarDecl &variable, const Frame &frame, Places places) {
 void leaveObject(Place &place, Reach reach) {
   place.reach = reach;
   place.member.clear();
-  place.isMisaligned = false;
+  place.isMisaligned = place.isCopy = false;
   place.isInArray = true;
+}
+
+Places inMember(Places places, const FieldDecl &member) {
+  for (Place &place : places) {
+    place.fields.push_back(&member);
+    place.isInArray = false;
+    place.isMisaligned |= isPacked(member);
+    // In a union, one record may lie at two offsets.
+    const bool isOverlaid =
+        llvm::any_of(place.fields, [](const FieldDecl *field) {
+          return field->getParent()->isUnion();
+        });
+    place.member = isOverlaid ? "" : qualifiedName(member);
+    if (member.getType()->isReferenceType())
+      leaveObject(place, Reach::Beyond);
+  }
+  return mayBeFlexible(member) ? displaced(inArray(places)) : places;
 }
 
 } // namespace
@@ -167,37 +187,41 @@ Places Locator::ofLvalue(const Expr &expr, const Frame &frame) {
 
 Places Locator::ofMember(const Step &step, const Frame &frame) {
   Places places = locate(*step.base, frame, step.isArrow);
-  if (!step.field)
-    return places;
-  for (Place &place : places) {
-    place.fields.push_back(step.field);
-    place.isInArray = false;
-    place.isMisaligned |= isPacked(*step.field);
-    // In a union, one record may lie at two offsets.
-    const bool isOverlaid =
-        llvm::any_of(place.fields, [](const FieldDecl *field) {
-          return field->getParent()->isUnion();
-        });
-    place.member = isOverlaid ? "" : qualifiedName(*step.field);
-    if (step.field->getType()->isReferenceType())
+  return step.field ? inMember(std::move(places), *step.field) : places;
+}
+
+Places Locator::ofCallsObject(const Frame &frame) {
+  const Expr *object = frame.call.object;
+  return object ? locate(*object, *frame.caller,
+                         object->getType()->isPointerType())
+                : only(Root::Unknown);
+}
+
+Places Locator::ofCapture(const VarDecl *variable, const Frame &frame) {
+  const std::optional<Capture> capture = captureOf(variable, frame);
+  if (!capture) // A constant needs none.
+    return variable && isConstant(*variable) ? only(Root::Variable, variable)
+                                             : only(Root::Unknown);
+  const QualType type = capture->field->getType();
+  const bool isThisPointer = !variable && type->isPointerType();
+  if (capture->value && (type->isReferenceType() || isThisPointer))
+    return locate(*capture->value, *capture->maker, isThisPointer);
+  Places places = inMember(ofCallsObject(frame), *capture->field);
+  if (isThisPointer)
+    for (Place &place : places)
       leaveObject(place, Reach::Beyond);
-  }
-  return mayBeFlexible(*step.field) ? displaced(inArray(places)) : places;
+  for (Place &place : places)
+    place.isInArray &= !isThisPointer && !type->isReferenceType();
+  return places;
 }
 
 Places Locator::behind(const Expr &expr, const Frame &frame) {
   const Step step = stepOf(expr);
   switch (step.kind) {
-  case Kind::This: {
-    if (!frame.caller)
-      return only(Root::This);
-    const auto *method = dyn_cast<CXXMethodDecl>(frame.function);
-    const Expr *object = frame.call.object;
-    return object && !method->getParent()->isLambda()
-               ? locate(*object, *frame.caller,
-                        object->getType()->isPointerType())
-               : only(Root::Unknown);
-  }
+  case Kind::This:
+    return !frame.caller                          ? only(Root::This)
+           : isLambdaCallOperator(frame.function) ? ofCapture(nullptr, frame)
+                                                  : ofCallsObject(frame);
   case Kind::Null:
     return {};
   case Kind::Allocation:
@@ -220,6 +244,8 @@ Places Locator::behind(const Expr &expr, const Frame &frame) {
   }
   if (step.kind == Kind::Temporary && step.base)
     return locate(*step.base, frame, true);
+  if (const Expr *view = atomicViewOf(expr))
+    return behindObject(*view, frame);
   if (expr.isGLValue())
     return behindObject(expr, frame);
   if (step.kind == Kind::Recast)
@@ -233,9 +259,18 @@ Places Locator::behind(const Expr &expr, const Frame &frame) {
 Places Locator::behindObject(const Expr &lvalue, const Frame &frame) {
   const Holding holding = holdingOf(lvalue.getType());
   const VarDecl *variable = variableNamedBy(&lvalue);
-  if (holding == Holding::Views && variable &&
-      !variable->getType()->isReferenceType())
+  if (variable && isCaptured(*variable, frame)) {
+    // Only a `mutable` lambda can change its copy of a pointer.
+    const std::optional<Capture> capture = captureOf(variable, frame);
+    if (capture && capture->value &&
+        (capture->field->getType()->isReferenceType() ||
+         (lvalue.getType()->isPointerType() &&
+          cast<CXXMethodDecl>(frame.function)->isConst())))
+      return locate(*capture->value, *capture->maker, true);
+  } else if (holding == Holding::Views && variable &&
+             !variable->getType()->isReferenceType()) {
     return behindVariable(*variable, frame);
+  }
   Places places = locate(lvalue, frame, false);
   if (holding == Holding::Itself)
     return places;
@@ -264,13 +299,24 @@ bool Locator::stopsAt(const VarDecl &variable, const Frame &frame) const {
          (changed && !frame.caller && !changed->of(variable).changes());
 }
 
+Places Locator::ofHelpersOwn(const VarDecl &variable, const Frame &frame) {
+  const Expr *argument = frame.argumentFor(variable);
+  const Expr *original = argument ? originalOf(*argument) : nullptr;
+  if (!original || !frame.isScanned ||
+      holdingOf(variable.getType()) != Holding::Views)
+    return only(Root::Temporary);
+  Places places = locate(*original, *frame.caller, false);
+  for (Place &place : places)
+    place.isCopy = true;
+  return places;
+}
+
 Places Locator::ofVariable(const VarDecl &variable, const Frame &frame) {
-  if (frame.caller && variable.hasLocalStorage() &&
-      !isLocalTo(variable, *frame.function))
-    return only(Root::Unknown); // A lambda's capture, by copy or by reference.
+  if (isCaptured(variable, frame))
+    return ofCapture(&variable, frame);
   if (!variable.getType()->isReferenceType())
     return frame.caller && variable.hasLocalStorage()
-               ? only(Root::Temporary)
+               ? ofHelpersOwn(variable, frame)
                : only(Root::Variable, &variable);
   if (const Expr *argument = frame.argumentFor(variable))
     return locate(*argument, *frame.caller, false);
@@ -337,6 +383,8 @@ Places Locator::ofResult(const CallParts &call, const Frame &frame,
                          bool isBehind) {
   if (!call.callee || call.isVirtual)
     return only(Root::Unknown);
+  if (isBehind && isAllocator(*call.callee))
+    return only(Root::Temporary);
   const Expr *holder = call.object              ? call.object
                        : call.arguments.empty() ? nullptr
                                                 : call.arguments.front();

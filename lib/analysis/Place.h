@@ -38,6 +38,9 @@ struct Place {
   /// A cast or arithmetic may have led out of the last of `fields`.
   bool strays = false;
   bool isMisaligned = false;
+  /// It lies in a parameter that is a trivial copy of the object described. Its
+  /// pointers lead where that one's do, unless the loop stores a pointer.
+  bool isCopy = false;
 
   bool isWithinRoot() const { return reach <= Reach::Owned; }
   /// True if it lies in a constant variable, and in no `mutable` member.
@@ -57,6 +60,8 @@ struct Frame {
   /// Without a caller: what the code in question declares. A temporary or an
   /// allocation that any other variable holds may be older, and shared.
   const Variables *own = nullptr;
+  /// With one: each of its stores is among the accesses of a Scan.
+  bool isScanned = false;
 
   /// Null for anything but a parameter of a call.
   const clang::Expr *argumentFor(const clang::VarDecl &variable) const;
@@ -90,6 +95,10 @@ private:
   Places ofLvalue(const clang::Expr &expr, const Frame &frame);
   Places behind(const clang::Expr &expr, const Frame &frame);
   Places ofMember(const Step &step, const Frame &frame);
+  Places ofCallsObject(const Frame &frame);
+  /// A null `variable` stands for `*this`.
+  Places ofCapture(const clang::VarDecl *variable, const Frame &frame);
+  Places ofHelpersOwn(const clang::VarDecl &variable, const Frame &frame);
   Places behindObject(const clang::Expr &lvalue, const Frame &frame);
   Places ofVariable(const clang::VarDecl &variable, const Frame &frame);
   Places behindVariable(const clang::VarDecl &variable, const Frame &frame);

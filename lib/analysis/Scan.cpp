@@ -337,8 +337,14 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
     return addLentResult(*call.callee, site, frame);
   if (isLibrary(*call.callee))
     addMovedCursors(call, frame);
-  if (isAccessor(*call.callee))
+  if (isAccessor(*call.callee)) {
+    // A map takes its key by reference.
+    if (call.object && call.callee->getIdentifier())
+      for (const Expr *key : call.arguments)
+        if (key->isGLValue())
+          touchArgument(*key, false, site, frame);
     return;
+  }
   if (isTrivial) {
     if (call.object && !call.arguments.empty())
       call.object->isGLValue() ? addLvalue(*call.object, true, frame)

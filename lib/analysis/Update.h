@@ -58,6 +58,10 @@ struct Update {
 
   /// The element's, where the expression has another.
   clang::QualType actualType = {};
+  /// The text of `element` gives an object that holds the address.
+  bool isInAtomicView = false;
+  /// Gets 0 for the old value, which nothing uses: a variable, or the `return`.
+  const clang::Stmt *result = nullptr;
 
   clang::QualType type() const {
     return !actualType.isNull() ? actualType

@@ -63,6 +63,14 @@ void forEachPrivatised(
 /// The variable of a clause's item, such as `y` of `y[:n]`; null if it is none.
 const clang::VarDecl *variableOfItem(const clang::Stmt *item);
 
+/// The template's own text, for an instance; or else the function itself.
+inline const clang::FunctionDecl &
+patternOf(const clang::FunctionDecl &function) {
+  const clang::FunctionDecl *pattern =
+      function.getTemplateInstantiationPattern();
+  return pattern ? *pattern : function;
+}
+
 /// True if the linker, the loader or the compiler may run another body.
 bool mayBeReplaced(const clang::FunctionDecl &function);
 

@@ -251,7 +251,9 @@ std::string Aliasing::identityOf(const Access &access) const {
             ? std::to_string(place.variable->getLocation().getRawEncoding())
             : "this";
     for (const FieldDecl *field : place.fields)
-      name += "." + field->getNameAsString();
+      name += "." + (field->getIdentifier()
+                         ? field->getNameAsString()
+                         : std::to_string(field->getFieldIndex()));
     names.insert(name + "/" + place.tableRows +
                  (place.reach == Reach::Inside ? "" : "*"));
   }

@@ -1,6 +1,6 @@
 #include "body/Body.h"
 #include "analysis/Library.h"
-
+#include "analysis/Types.h"
 #include "frontend/Walk.h"
 
 #include "clang/AST/Attr.h"
@@ -13,57 +13,9 @@ using namespace clang;
 namespace ie {
 namespace {
 
-constexpr size_t mostHelperCalls = 256;
-
-/// True if a copy under another name, with more parameters, would be compiled
-/// as the function is.
-bool hasOnlyPlainAttributes(const FunctionDecl &function) {
-  return llvm::all_of(
-      function.getMostRecentDecl()->attrs(), [](const Attr *attribute) {
-        return attribute->isImplicit() ||
-               isa<AlwaysInlineAttr, NoInlineAttr, FlattenAttr, HotAttr,
-                   ColdAttr, UnusedAttr, UsedAttr, NoThrowAttr, NoDebugAttr,
-                   ArtificialAttr, WarnUnusedResultAttr, VisibilityAttr,
-                   OMPDeclareSimdDeclAttr, OMPDeclareTargetDeclAttr>(attribute);
-      });
-}
-
-/// Clang drops the attributes that only GCC knows, so the tokens must tell.
-bool hasForeignAttribute(const FunctionDecl &declared, const Unit &unit) {
-  const auto ends = [&](size_t at) {
-    return unit.tokens[at].isOneOf(tok::semi, tok::l_brace, tok::r_brace,
-                                   tok::eof);
-  };
-  size_t at = unit.tokens.indexOf(declared.getLocation()).value_or(0);
-  while (at > 0 && !ends(at - 1))
-    --at;
-  for (int depth = 0, list = -1; !ends(at); ++at) {
-    const Token &token = unit.tokens[at];
-    depth += token.is(tok::l_paren) - token.is(tok::r_paren);
-    list = token.is(tok::kw___attribute) ? depth + 2
-           : depth + 2 <= list           ? -1
-                                         : list;
-    const bool isScoped =
-        at > 1 && unit.tokens[at - 1].is(tok::coloncolon) &&
-        unit.tokens[at - 2].is(tok::identifier) &&
-        unit.tokens[at - 2].getIdentifierInfo()->getName().trim('_') == "gnu";
-    if (token.is(tok::identifier) && (depth == list || isScoped) &&
-        AttributeCommonInfo::getParsedKind(token.getIdentifierInfo(), nullptr,
-                                           AttributeCommonInfo::AS_GNU) ==
-            AttributeCommonInfo::UnknownAttribute)
-      return true;
-  }
-  return false;
-}
-
-/// A copy under another name would be no friend.
-bool isFriend(const FunctionDecl &function) {
-  const auto befriends = [](const Decl *decl) {
-    return decl->getFriendObjectKind();
-  };
-  const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
-  return llvm::any_of(function.redecls(), befriends) ||
-         (generic && llvm::any_of(generic->redecls(), befriends));
+bool mayBeGather(const Touch &touch) {
+  return !touch.writes && touch.root != Touch::Root::Parameter &&
+         touch.type != pointerClass;
 }
 
 /// What `copyin` and declared reductions run.
@@ -96,10 +48,10 @@ llvm::SmallVector<const Expr *> codeAroundLanes(const OMPClause &clause) {
 
 Body::Body(const LoopInstance &loop, ArrayRef<const AccessKind *> kinds,
            EffectAnalysis &effects, const AreDisjoint &areDisjoint,
-           std::set<const Stmt *> entered)
+           std::set<const Stmt *> entered, bool searches)
     : Scan(effects), loop(loop), unit(effects.unit),
-      isTrusted(isMarked(unit, loop.directive->getBeginLoc(), "trust")),
-      entered(std::move(entered)), sharing(loop),
+      isTrusted(loop.isMarked(unit, "trust")), entered(std::move(entered)),
+      searches(searches), sharing(loop),
       aliasing(loop, sharing, effects, areDisjoint),
       dependence(effects.variables, sharing.changed, sharing.counters) {
   for (const AccessKind *kind : kinds)
@@ -171,6 +123,8 @@ void Body::scanClauses(const OMPExecutableDirective &directive,
 
 bool Body::isPrivate(const Places &places) const {
   return llvm::all_of(places, [&](const Place &place) {
+    if (place.isCopy)
+      return true;
     return place.root == Place::Root::Temporary
                ? place.reach != Place::Reach::Beyond
                : place.variable && place.isWithinRoot() &&
@@ -183,7 +137,7 @@ const Access *Body::findPointerStore() const {
     // Locators follow a named pointer, and what the iteration itself declares.
     return access.storesPointer() &&
            !llvm::all_of(access.places, [&](const Place &place) {
-             return place.isWithinRoot() &&
+             return place.isWithinRoot() && !place.isCopy &&
                     (place.root == Place::Root::Temporary ||
                      (place.variable &&
                       (sharing.changed.of(*place.variable).isDeclared ||
@@ -198,6 +152,10 @@ bool Body::intercept(const Stmt &stmt, const Frame &frame) {
   if (isa<OMPCancelDirective, OMPCancellationPointDirective, OMPScanDirective>(
           stmt))
     cancels = &stmt;
+  if (const auto *atomic = dyn_cast<AtomicExpr>(&stmt);
+      atomic && !nearMiss &&
+      dependenceOf(*atomic->getPtr(), frame).isIrregular())
+    nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
   for (const auto &reader : readers)
     reader->see(stmt, frame);
   return enterHelper(stmt, frame);
@@ -210,6 +168,7 @@ void Body::scanClaimed(const Stmt &code, const Frame &frame, Claim how) {
 
 void Body::scanSequence(ArrayRef<const Stmt *> statements, const Frame &frame) {
   while (!statements.empty()) {
+    const llvm::SaveAndRestore outer(statement, statements.front());
     size_t taken = 0;
     for (const auto &reader : readers)
       taken = taken ? taken : reader->take(statements, frame);
@@ -266,68 +225,47 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
   return true;
 }
 
-bool Body::canEnter(const Stmt &stmt, const Frame &frame) const {
-  const auto *expr = dyn_cast<CallExpr>(&stmt);
-  const std::optional<CallParts> call = expr ? asCall(stmt) : std::nullopt;
-  const FunctionDecl *helper = nullptr;
-  if (!call || !call->callee || call->isVirtual ||
-      !call->callee->hasBody(helper) || !helper->getIdentifier() ||
-      isLibrary(*helper) || helper->isVariadic() || helper->isConstexpr() ||
-      mayBeReplaced(*helper) || !hasOnlyPlainAttributes(*helper) ||
-      helper->hasCXXExplicitFunctionObjectParameter() ||
-      helper->getTemplateSpecializationKind() == TSK_ExplicitSpecialization ||
-      frames.size() > mostHelperCalls)
-    return false;
-  for (const Frame *outer = &frame; outer; outer = outer->caller)
-    if (outer->function == helper)
-      return false;
-  // A copy stands right after the helper, in the same class or namespace.
-  const FunctionDecl *pattern = helper->getTemplateInstantiationPattern();
-  pattern = pattern ? pattern : helper;
-  const auto *method = dyn_cast<CXXMethodDecl>(pattern);
-  const auto *name = dyn_cast<DeclRefExpr>(expr->getCallee()->IgnoreImpCasts());
-  const auto *member = dyn_cast<MemberExpr>(expr->getCallee());
-  const auto end = unit.tokens.indexOf(pattern->getEndLoc()),
-             use = unit.tokens.indexOf(stmt.getBeginLoc());
-  return (name || member) && end && use && !pattern->isOutOfLine() &&
-         pattern->hasWrittenPrototype() &&
-         llvm::none_of(pattern->redecls(),
-                       [&](const FunctionDecl *declared) {
-                         return hasForeignAttribute(*declared, unit);
-                       }) &&
-         !isFriend(*pattern) &&
-         !isa<UsingShadowDecl>(name ? name->getFoundDecl()
-                                    : member->getFoundDecl().getDecl()) &&
-         (method ? !method->isVirtual() : *end < *use) &&
-         (pattern->isFirstDecl() ||
-          llvm::none_of(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>)) &&
-         editableRange(unit, *pattern->getBody()) &&
-         isa<CompoundStmt>(pattern->getBody());
+bool Body::dropsResultOf(const CallExpr &call, const Frame &frame) const {
+  const auto *exit = dyn_cast_or_null<ReturnStmt>(statement);
+  const auto *value = exit && dropsResult(frame)
+                          ? exit->getRetValue()
+                          : dyn_cast_or_null<Expr>(statement);
+  return value && bare(*value).IgnoreParenCasts() == &call &&
+         call.isPRValue() && call.getType()->isArithmeticType();
 }
 
 bool Body::enterHelper(const Stmt &stmt, const Frame &frame) {
-  const std::optional<CallParts> call =
-      isa<CallExpr>(stmt) ? asCall(stmt) : std::nullopt;
-  if (!call || !call->callee ||
-      !(entered.count(&stmt) || effects.of(*call->callee).synchronises))
+  const auto *expr = dyn_cast<CallExpr>(&stmt);
+  const std::optional<CallParts> call = expr ? asCall(stmt) : std::nullopt;
+  if (!call || !call->callee)
     return false;
-  if (!canEnter(stmt, frame)) {
-    if (!nearMiss && llvm::any_of(call->arguments, [&](const Expr *argument) {
-          return dependenceOf(*argument, frame).isIrregular();
-        }))
+  const Effects &known = effects.of(*call->callee);
+  if (!entered.count(&stmt) && !known.synchronises &&
+      !(searches && llvm::any_of(known.touches, mayBeGather)))
+    return false;
+  const FunctionDecl *helper = definitionOf(*call, frame);
+  const std::optional<Entrance> entrance =
+      helper ? entranceTo(*expr, *helper, frame) : std::nullopt;
+  if (!helper || !(entrance || searches)) {
+    const auto isIrregular = [&](const Expr *operand) {
+      return operand && dependenceOf(*operand, frame).isIrregular();
+    };
+    if (!nearMiss && known.synchronises &&
+        (isIrregular(call->object) ||
+         llvm::any_of(call->arguments, isIrregular)))
       nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
     return false;
   }
 
+  const bool isDropped = dropsResultOf(*expr, frame);
   scanChildren(stmt, frame);
-  const FunctionDecl &helper = *call->callee->getDefinition();
-  const Frame &inner = frames.emplace_back(Frame{&helper, *call, &frame});
-  helperCalls[&inner] = cast<CallExpr>(&stmt);
-  callees.insert(&helper);
+  const Frame &inner = frames.emplace_back(
+      Frame{helper, *call, &frame, nullptr, /*isScanned=*/true});
+  helperCalls[&inner] = {expr, entrance, isDropped};
+  callees.insert(helper);
   scanParameters(inner);
-  const ForStmt *outerLoop = std::exchange(innermostLoop, nullptr);
-  scanSequence(helper.getBody(), inner);
-  innermostLoop = outerLoop;
+  const llvm::SaveAndRestore<const ForStmt *> outerLoop(innermostLoop, nullptr);
+  scanSequence(helper->getBody(), inner);
   return true;
 }
 

@@ -14,15 +14,17 @@ namespace ie {
 class Body : public Scan {
 public:
   /// The calls in `entered` are looked into, as are those that synchronise: the
-  /// executor may call a copy of each such helper.
+  /// executor may call a copy of each such helper. One that `searches` looks
+  /// into all that may gather, with a copy or without, and cannot be drafted.
   Body(const LoopInstance &loop, llvm::ArrayRef<const AccessKind *> kinds,
        EffectAnalysis &effects, const AreDisjoint &areDisjoint,
-       std::set<const clang::Stmt *> entered);
+       std::set<const clang::Stmt *> entered, bool searches = false);
 
   const LoopInstance &loop;
   const Unit &unit;
   const bool isTrusted;
   const std::set<const clang::Stmt *> entered;
+  const bool searches;
   const Sharing sharing;
   const Aliasing aliasing;
   DependenceFinder dependence; ///< Its loads are the index arrays'.
@@ -35,7 +37,12 @@ public:
   };
   /// The loop's own frame, then one for each helper call.
   std::deque<Frame> frames;
-  std::map<const Frame *, const clang::CallExpr *> helperCalls;
+  struct HelperCall {
+    const clang::CallExpr *expr;
+    std::optional<Entrance> entrance;
+    bool dropsResult; ///< It gives a number that nothing uses.
+  };
+  std::map<const Frame *, HelperCall> helperCalls;
   /// No executor runs under `simd`. The last is one that cannot just be
   /// dropped.
   std::vector<Located> simdPragmas;
@@ -58,6 +65,9 @@ public:
 
   const clang::Stmt &codeOf(const Frame &frame) const {
     return frame.caller ? *frame.function->getBody() : loop.body();
+  }
+  bool dropsResult(const Frame &frame) const {
+    return frame.caller && helperCalls.at(&frame).dropsResult;
   }
   bool isPrivate(const Places &places) const;
   /// Unlike `dependence`, it notes no load.
@@ -91,6 +101,22 @@ private:
   void scanStatement(const clang::Stmt &stmt, const Frame &frame);
   bool scanControl(const clang::Stmt &stmt, const Frame &frame);
   bool enterHelper(const clang::Stmt &stmt, const Frame &frame);
+  bool dropsResultOf(const clang::CallExpr &call, const Frame &frame) const;
+
+  // Entrances.cpp
+  /// Null unless the call is known to run that text, and is not recursive.
+  const clang::FunctionDecl *definitionOf(const CallParts &call,
+                                          const Frame &frame) const;
+  std::optional<Entrance> entranceTo(const clang::CallExpr &call,
+                                     const clang::FunctionDecl &helper,
+                                     const Frame &frame) const;
+  bool isDefinedInCopy(const clang::FunctionDecl &helper,
+                       const Frame &frame) const;
+  bool canHandOver(const clang::CallExpr &call,
+                   const clang::FunctionDecl &helper, const Frame &frame) const;
+
+  /// The innermost that is being scanned.
+  const clang::Stmt *statement = nullptr;
 };
 
 } // namespace ie

@@ -55,6 +55,11 @@ public:
 
 private:
   std::optional<Refusal> addHelper(const Frame &frame);
+  /// None if the text of the call or of the definition cannot be edited.
+  std::optional<Scope::Helper> renamed(const Frame &frame) const;
+  std::optional<Scope::Helper> handedOver(const Frame &frame) const;
+  /// Its second body is dropped only once it is inlined into the loop.
+  void inlineCallersOf(const Frame &callee);
   std::optional<WatchEdit>
   watchOfElement(const Access &access,
                  const clang::CXXForRangeStmt &loop) const;

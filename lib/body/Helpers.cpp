@@ -1,6 +1,8 @@
 // Drafter: the functions to copy, and the pragmas that the copies drop.
 
+#include "analysis/Inlining.h"
 #include "body/Drafter.h"
+#include "body/Marks.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -35,50 +37,77 @@ const char *prefixFor(const FunctionDecl &helper) {
 
 } // namespace
 
-std::optional<Refusal> Drafter::addHelper(const Frame &frame) {
-  const CallExpr &call = *body.helperCalls.at(&frame);
-  const FunctionDecl *pattern =
-      frame.function->getTemplateInstantiationPattern();
-  pattern = pattern ? pattern : frame.function;
-  const FunctionTemplateDecl *generic = pattern->getDescribedFunctionTemplate();
+std::optional<Scope::Helper> Drafter::renamed(const Frame &frame) const {
+  const auto &[call, entrance, dropsResult] = body.helperCalls.at(&frame);
+  const FunctionDecl &pattern = patternOf(*frame.function);
+  const FunctionTemplateDecl *generic = pattern.getDescribedFunctionTemplate();
   const auto definition = tokensOf(unit, generic ? generic->getSourceRange()
-                                                 : pattern->getSourceRange());
-  const auto name = unit.tokens.indexOf(pattern->getLocation());
-  const auto callee =
-      tokensIn(*frame.caller, {call.getCallee()->IgnoreImpCasts()->getExprLoc(),
-                               call.getCallee()->getEndLoc()});
+                                                 : pattern.getSourceRange());
+  const auto name = tokensOf(unit, pattern.getNameInfo().getSourceRange());
+  const bool isFunctor = entrance == Entrance::CallOperator;
+  const auto callee = tokensIn(
+      *frame.caller,
+      isFunctor ? SourceRange(frame.call.object->getEndLoc())
+                : SourceRange(call->getCallee()->IgnoreImpCasts()->getExprLoc(),
+                              call->getCallee()->getEndLoc()));
   if (!definition || !name || !callee || !spelledRange(unit, *definition) ||
-      unit.tokens[*name + 1].isNot(tok::l_paren) ||
+      unit.tokens[name->last + 1].isNot(tok::l_paren) ||
       unit.tokens[callee->last + 1].isNot(tok::l_paren) ||
       unit.tokens[definition->first - 1].is(tok::string_literal))
-    return refusalAt(unit, Reason::NotEditable, call);
-  const TokenRange code = *tokensOf(unit, *pattern->getBody());
-  if (usesOwnName(*frame.function->getBody()))
-    return refusalAt(unit, Reason::NotCopyable, call);
-  if (auto refusal = checkCopyable(unit, *frame.function->getBody(), code))
-    return refusal;
-
-  if (const auto last = unit.tokens.indexOf(call.getRParenLoc()))
-    coverage.edited.insert({scopes.at(frame.caller), *last});
-  size_t callName = callee->first;
+    return std::nullopt;
+  size_t callName = callee->first + isFunctor;
   while (callName < callee->last && unit.tokens[callName + 1].isNot(tok::less))
     ++callName;
-  const Scope::Helper helper = {*definition,
-                                *name,
-                                *name + 1,
-                                callName,
-                                callee->last + 1,
-                                scopes.at(frame.caller),
-                                generic ? "" : prefixFor(*pattern)};
+  return Scope::Helper{*entrance,
+                       *definition,
+                       {name->first, name->last + 1},
+                       {callName, callee->last + 1},
+                       scopeOf(*frame.caller),
+                       generic ? "" : prefixFor(pattern)};
+}
+
+std::optional<Scope::Helper> Drafter::handedOver(const Frame &frame) const {
+  const TokenRange code = *tokensOf(unit, *frame.function->getBody());
+  const auto call = tokensIn(
+      *frame.caller, body.helperCalls.at(&frame).expr->getSourceRange());
+  if (!call)
+    return std::nullopt;
+  Scope::Helper helper = {Entrance::Handover, code, code, *call,
+                          scopeOf(*frame.caller)};
+  helper.marks = *marksFor(*frame.function, unit);
+  for (const Frame *outer = frame.caller; outer && !helper.host;
+       outer = outer->caller)
+    if (blueprint.textOf(scopeOf(*outer)).contains(code))
+      helper.host = scopeOf(*outer);
+  return helper;
+}
+
+std::optional<Refusal> Drafter::addHelper(const Frame &frame) {
+  const auto &[call, entrance, dropsResult] = body.helperCalls.at(&frame);
+  const bool isHandover = entrance == Entrance::Handover;
+  std::optional<Scope::Helper> helper =
+      isHandover ? handedOver(frame) : renamed(frame);
+  const auto last = unit.tokens.indexOf(call->getRParenLoc());
+  if (!helper || !last)
+    return refusalAt(unit, Reason::NotEditable, *call);
+  const Stmt &code = *frame.function->getBody();
+  if (!isHandover && usesOwnName(code))
+    return refusalAt(unit, Reason::NotCopyable, *call);
+  if (auto refusal = checkCopyable(unit, code, *tokensOf(unit, code)))
+    return refusal;
+
+  helper->closes = *last;
+  coverage.edited.insert({helper->caller, *last});
   const auto known = llvm::find_if(blueprint.scopes, [&](const Scope &scope) {
-    return scope.helper && scope.helper->caller == helper.caller &&
-           scope.helper->callName == callName;
+    return scope.helper && scope.helper->caller == helper->caller &&
+           scope.helper->closes == helper->closes;
   });
   scopes[&frame] = size_t(known - blueprint.scopes.begin());
   if (known == blueprint.scopes.end())
     blueprint.scopes.emplace_back().helper = helper;
-  else if (known->helper->name != helper.name)
-    return refusalAt(unit, Reason::InstancesDiffer, call);
+  else if (known->helper->name.first != helper->name.first ||
+           (isHandover && known->helper->marks != helper->marks))
+    return refusalAt(unit, Reason::InstancesDiffer, *call);
   return std::nullopt;
 }
 
@@ -98,10 +127,26 @@ std::optional<Refusal> Drafter::dropPragmas(ArrayRef<Body::Located> pragmas) {
   return std::nullopt;
 }
 
+void Drafter::inlineCallersOf(const Frame &callee) {
+  for (const Frame *frame = callee.caller; frame->caller;
+       frame = frame->caller) {
+    Scope::Helper &helper = *blueprint.scopes[scopeOf(*frame)].helper;
+    if (helper.entrance == Entrance::Handover ||
+        resistsInlining(*frame->function))
+      return;
+    if (auto marks = marksFor(*frame->function, unit))
+      helper.marks = std::move(*marks);
+  }
+}
+
 std::optional<Refusal> Drafter::copyHelpers() {
   for (const Frame &frame : llvm::drop_begin(body.frames))
     if (auto refusal = addHelper(frame))
       return refusal;
+  for (const Frame &frame : llvm::drop_begin(body.frames))
+    if (const Scope::Helper &helper = *blueprint.scopes[scopeOf(frame)].helper;
+        helper.entrance == Entrance::Handover && !helper.host)
+      inlineCallersOf(frame);
   for (const Frame &frame : body.frames)
     forEachDescendant(body.codeOf(frame), [&](const Stmt &stmt) {
       const auto *call = dyn_cast<CallExpr>(&stmt);
@@ -116,11 +161,8 @@ std::optional<Refusal> Drafter::copyHelpers() {
 
 std::optional<TokenRange> Drafter::tokensIn(const Frame &frame,
                                             SourceRange range) const {
-  const Scope &scope = blueprint.scopes[scopeOf(frame)];
-  const TokenRange whole =
-      scope.helper ? scope.helper->definition : blueprint.construct->body;
   const std::optional<TokenRange> tokens = tokensOf(unit, range);
-  return tokens && whole.first <= tokens->first && tokens->last <= whole.last
+  return tokens && blueprint.textOf(scopeOf(frame)).contains(*tokens)
              ? tokens
              : std::nullopt;
 }

@@ -2,6 +2,7 @@
 #include "analysis/FirstUse.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -112,7 +113,8 @@ std::optional<Slot> SlotFinder::ofPointee(const Expr &pointer,
       sum && sum->getOpcode() == BO_Add &&
       sum->getRHS()->getType()->isIntegerType())
     return moved(ofPointee(*sum->getLHS(), frame), *sum->getRHS(), frame);
-  if (step.kind == Step::Kind::This && frame.caller && frame.call.object)
+  if (step.kind == Step::Kind::This && frame.caller && frame.call.object &&
+      !isLambdaCallOperator(frame.function))
     return frame.call.object->getType()->isPointerType()
                ? ofPointee(*frame.call.object, *frame.caller)
                : ofObject(*frame.call.object, *frame.caller);

@@ -20,6 +20,11 @@ struct Command {
   /// Has the build's own compiler preprocess the unit. Empty if it is not
   /// known.
   std::vector<std::string> preprocessor = {};
+  /// Real paths of system directories whose templates may be edited.
+  std::vector<std::string> libraryDirectories = {};
+  /// For edited text: what that compiler made of the conditions that choose a
+  /// pragma, by their spelling.
+  std::map<std::string, bool> pragmaChoices = {};
 };
 
 } // namespace ie

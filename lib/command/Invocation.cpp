@@ -218,6 +218,17 @@ Invocation::Invocation(ArrayRef<std::string> command, std::string directory)
   demoteSystemDirectories(*this);
 }
 
+Words Invocation::libraryDirectories() const {
+  Words directories;
+  for (const Argument &argument : arguments)
+    if (SmallString<256> real;
+        argument.option == "-isystem" &&
+        !sys::fs::real_path(absolute(argument.value), real) &&
+        real != "/usr/include" && !real.str().contains("/c++/"))
+      directories.push_back(real.str().str());
+  return directories;
+}
+
 bool Invocation::has(StringRef option) const {
   return any_of(arguments,
                 [&](const Argument &a) { return a.option == option; });

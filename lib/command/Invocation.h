@@ -60,6 +60,9 @@ struct Invocation {
   bool has(Role role) const { return !all(role).empty(); }
   bool has(llvm::StringRef option) const;
 
+  /// The real paths that `-isystem` names, but for the compiler's own.
+  Words libraryDirectories() const;
+
   bool enablesOpenMP() const;
   /// True if the result is a program or a shared library.
   bool links() const;

@@ -163,6 +163,9 @@ Command commandFor(const Invocation &invocation, const Argument &source) {
     command.flags.emplace_back("-fno-openmp");
   command.flags.insert(command.flags.end(), {"-x", language});
 
+  if (StringRef(language) == "c++")
+    command.libraryDirectories = invocation.libraryDirectories();
+
   command.preprocessor = {"env", "-C", invocation.directory,
                           invocation.compiler};
   for (const std::string &word : options)

@@ -1,4 +1,4 @@
-// Executor: the copies of the loop and of its helpers.
+// Executor: the copies of the loop.
 
 #include "executor/Executor.h"
 #include "frontend/Unit.h"
@@ -15,13 +15,6 @@ std::string Executor::name(const llvm::Twine &stem) const {
   while (identifiers.find(candidate) != identifiers.end())
     candidate += 'x';
   return candidate;
-}
-
-std::string Executor::helperName(size_t scope) const {
-  return formatv("{0}_ie{1}_{2:x-}",
-                 plain({blueprint.scopes[scope].helper->name,
-                        blueprint.scopes[scope].helper->name}),
-                 scope, id);
 }
 
 std::string Executor::hoistedName(const Anchor &array) const {
@@ -53,6 +46,10 @@ std::string Executor::copyOf(TokenRange tokens, size_t number,
     for (const auto &[first, array] : blueprint.invariants.arrays)
       copy.replace(array.tokens, {hoistedName(array)});
     changeScope(copy, 0, number);
+  } else if (const TokenRange body = blueprint.construct->body;
+             blueprint.hasHandover() &&
+             unit.tokens[body.first].isNot(tok::annot_pragma_openmp)) {
+    copy.surround(body, "{ IE_NOTHING_HANDED; ", " }");
   }
   for (const size_t label : blueprint.labels)
     copy.replace({label, label},
@@ -72,14 +69,10 @@ std::string Executor::copyOf(TokenRange tokens, size_t number,
 /// Inner changes come first.
 void Executor::changeScope(Copy &copy, size_t caller, size_t parts) const {
   for (const auto &[number, scope] : llvm::enumerate(blueprint.scopes)) {
-    if (!scope.helper || scope.helper->caller != caller)
-      continue;
-    const size_t open = scope.helper->callOpen;
-    copy.replace({scope.helper->callName, scope.helper->callName},
-                 {helperName(number)});
-    copy.replace({open, open},
-                 {"(" + blueprint.parts[0].second->handles(*this, false) +
-                  (unit.tokens[open + 1].is(tok::r_paren) ? "" : ", ")});
+    if (scope.helper && scope.helper->host == caller)
+      changeHosted(copy, number);
+    if (scope.helper && scope.helper->caller == caller)
+      changeCall(copy, number);
   }
   for (const auto &[kind, part] : ArrayRef(blueprint.parts).take_front(parts))
     part->change(copy, caller, *this);
@@ -134,29 +127,6 @@ void Executor::addWatches(
              lineDirective(unit, unit.tokens[watch.body.first].getLocation()),
          watch.body, " }"});
   }
-}
-
-std::vector<Wrap> Executor::helperCopies() const {
-  std::vector<Wrap> wraps;
-  for (const auto &[number, scope] : llvm::enumerate(blueprint.scopes)) {
-    if (!scope.helper)
-      continue;
-    const Scope::Helper &helper = *scope.helper;
-    Copy copy(unit);
-    changeScope(copy, number, 1);
-    const bool saysVoid = unit.tokens[helper.open + 1].is(tok::kw_void) &&
-                          unit.tokens[helper.open + 2].is(tok::r_paren);
-    const bool hasParameters =
-        !saysVoid && unit.tokens[helper.open + 1].isNot(tok::r_paren);
-    copy.replace({helper.name, helper.open + (saysVoid ? 1 : 0)},
-                 {helperName(number) + "(" +
-                  blueprint.parts[0].second->handles(*this, true) +
-                  (hasParameters ? ", " : "")});
-    wraps.push_back({*spelledRange(unit, helper.definition), "",
-                     placed(helper.definition,
-                            helper.prefix + copy.spell(helper.definition))});
-  }
-  return wraps;
 }
 
 } // namespace ie

@@ -8,11 +8,11 @@ using namespace clang;
 
 namespace ie {
 
-Executor::Executor(const Unit &unit, const LoopInstance &loop,
+Executor::Executor(const Unit &unit, const Loop &whole,
                    const Blueprint &blueprint, const LoopPaths &paths,
                    uint64_t id)
-    : unit(unit), loop(loop), blueprint(blueprint), id(id),
-      funcID(formatv("{0:x16}u", paths.funcID)),
+    : unit(unit), loop(whole.written), blueprint(blueprint), whole(whole),
+      id(id), funcID(formatv("{0:x16}u", paths.funcID)),
       line(
           unit.sources().getPresumedLineNumber(loop.directive->getBeginLoc())) {
   paths.describe(site);
@@ -80,8 +80,7 @@ std::string Executor::head() const {
   return formatv(
       "{{ /* ie: an executor for this loop, or else the loop as written. */\n"
       "IE_LOOP({0}, {1:x16}u, {2}, {3}, {4},\n    {5}, {6}, {7});\n",
-      name("run"), id, funcID,
-      cStringLiteral(loop.function->getQualifiedNameAsString()), line,
+      name("run"), id, funcID, cStringLiteral(whole.title), line,
       site.traits.empty() ? "0" : llvm::join(site.traits, " | "), site.targets,
       site.sources);
 }
@@ -116,27 +115,43 @@ std::string Executor::openParts(size_t copy) const {
   return text;
 }
 
+bool Executor::standsIn() const {
+  return isConditional() || blueprint.construct->needsStandIn ||
+         (blueprint.hasHandover() && blueprint.labels.empty());
+}
+
+Wrap Executor::instead(StringRef text) const {
+  const std::string test =
+      isConditional() ? "IE_INSTEAD_IF(" + whole.condition + ")" : "IE_INSTEAD";
+  return {*executorRange(unit, *loop.directive),
+          laidOut(formatv("{{\n{0} {{\n{1}} else {{\n", test, text).str(), 0),
+          laidOut("}\n}\n", 2)};
+}
+
 /// The leading part has a copy to itself, and so pays nothing for the others.
-Wrap Executor::branch(StringRef begin, StringRef prologue,
+Wrap Executor::branch(const Branch &parts,
                       llvm::function_ref<std::string(size_t)> spellCopy) const {
   std::string text = spellCopy(1);
   for (size_t copy = 2; copy <= blueprint.parts.size(); ++copy)
     text = formatv("if (ie_copyOf(&{0}) == {1}) {{\n{2}} else {{\n{3}}\n",
                    name("run"), copy, spellCopy(copy), text);
-  return {*editableRange(unit, *loop.directive),
-          laidOut(formatv("{0}if ({1}) {{\n{2}{3}} else {{\n", head(), begin,
-                          prologue, text)
-                      .str(),
-                  0),
+  text = formatv("{0}if ({1}) {{\n{2}{3}} else {{\n", head(), parts.begin,
+                 parts.prologue, text);
+  if (standsIn())
+    return instead(parts.preamble + text + parts.pragma +
+                   copyOf(blueprint.construct->code, 0, Copy(unit)) + "}\n" +
+                   tail());
+  return {*executorRange(unit, *loop.directive), laidOut(text, 0),
           laidOut("}\n" + tail(), 2)};
 }
 
 std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
                            const Blueprint &blueprint, const LoopPaths &paths) {
   const auto spell = [&](uint64_t id) {
-    const Executor executor(unit, loop.written, blueprint, paths, id);
+    const Executor executor(unit, loop, blueprint, paths, id);
     std::vector<Wrap> wraps = executor.helperCopies();
     llvm::append_range(wraps, blueprint.construct->spell(executor));
+    llvm::append_range(wraps, loop.tags);
     return wraps;
   };
   // The linker merges a site, or an inline copy of a helper, with any other of

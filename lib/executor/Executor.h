@@ -33,13 +33,14 @@ std::vector<Wrap> editLoop(const Unit &unit, const Loop &loop,
 /// Keeps the functions that only one of `loops` calls inlined there, although
 /// the copies call them too.
 std::vector<Wrap> keepInlined(const Unit &unit,
-                              llvm::ArrayRef<const Loop *> loops);
+                              llvm::ArrayRef<const Loop *> loops,
+                              llvm::ArrayRef<Wrap> edits);
 
 class Executor {
 public:
   /// `id` keeps the loop's names apart from other loops'.
-  Executor(const Unit &unit, const LoopInstance &loop,
-           const Blueprint &blueprint, const LoopPaths &paths, uint64_t id);
+  Executor(const Unit &unit, const Loop &whole, const Blueprint &blueprint,
+           const LoopPaths &paths, uint64_t id);
 
   /// A name that the user's code does not have.
   std::string name(const llvm::Twine &stem) const;
@@ -72,9 +73,19 @@ public:
   }
   /// `changes` may hold the form's own already. Copy 0 has no others.
   std::string copyOf(TokenRange tokens, size_t copy, Copy changes) const;
+  struct Branch {
+    std::string begin, prologue;
+    /// For a copy that stands in for the user's text: what comes before the
+    /// frame, and the pragma of its loop as written.
+    std::string preamble, pragma;
+  };
   /// The original, and before it the text that `spellCopy` gives for each copy.
-  Wrap branch(llvm::StringRef begin, llvm::StringRef prologue,
+  Wrap branch(const Branch &parts,
               llvm::function_ref<std::string(size_t)> spellCopy) const;
+  /// True if the executor serves only some of a template's instances.
+  bool isConditional() const { return !whole.condition.empty(); }
+  /// Runs `text` in the place of the user's, in the instances that it serves.
+  Wrap instead(llvm::StringRef text) const;
   /// Each copy follows its helper. Those that others call must come first.
   std::vector<Wrap> helperCopies() const;
   /// Indents lines by their braces, starting inside `depth` of them.
@@ -86,7 +97,18 @@ public:
   SiteText site;
 
 private:
+  bool standsIn() const;
+
+  // Helpers.cpp
   std::string helperName(size_t scope) const;
+  std::string handleList() const;
+  void changeCall(Copy &copy, size_t scope) const;
+  /// Gives a function that the copy defines its second body.
+  void changeHosted(Copy &copy, size_t scope) const;
+  /// What stands before and after a handover's first body.
+  std::pair<std::string, std::string> secondBody(size_t scope) const;
+  std::string renamedCopy(size_t scope) const;
+
   std::string hoistedName(const Anchor &array) const;
 
   std::string placed(TokenRange tokens, const std::string &text) const;
@@ -95,6 +117,7 @@ private:
   /// These start a line of the user's until it is laid out. A fixed one may be
   /// inside a literal, and cannot be indented.
   static constexpr llvm::StringLiteral usersLine = "\f", fixedLine = "\v";
+  const Loop &whole;
   const uint64_t id;
   const std::string funcID;
   const unsigned line;

@@ -1,11 +1,12 @@
 // Compilers inline a function of the unit's own that has one call, however
 // large it is. The loop as written must not lose that to its copies.
 
-#include "analysis/Variables.h"
+#include "analysis/Inlining.h"
 #include "executor/Executor.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -28,42 +29,18 @@ Functions namedIn(const Stmt &code) {
   return named;
 }
 
-/// Compilers refuse some functions even when told to, or would for their
-/// frames.
 bool canAlwaysInline(const FunctionDecl &function) {
-  constexpr int64_t mostFrameBytes = 4096;
-  const ASTContext &ast = function.getASTContext();
-  int64_t frameBytes = 0;
-  const auto isObstacle = [&](const Stmt &stmt) {
-    if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
-      for (const Decl *decl : declaration->decls())
-        if (const auto *local = dyn_cast<VarDecl>(decl);
-            local && local->hasLocalStorage())
-          frameBytes +=
-              ast.getTypeSizeInCharsIfKnown(local->getType())
-                  .value_or(CharUnits::fromQuantity(mostFrameBytes))
-                  .getQuantity() +
-              mostFrameBytes * local->getType()->isVariablyModifiedType();
-    const std::optional<CallParts> call = asCall(stmt);
-    const IdentifierInfo *callee =
-        call && call->callee ? call->callee->getIdentifier() : nullptr;
-    return isa<AddrLabelExpr, AsmStmt>(stmt) || (call && !call->callee) ||
-           (callee && llvm::any_of(std::array{"alloca", "jmp", "fork",
-                                              "_address", "context"},
-                                   [&](StringRef part) {
-                                     return callee->getName().contains(part);
-                                   }));
-  };
   return !function.isExternallyVisible() && !function.isVariadic() &&
          !function.hasAttrs() && function.getBody() &&
          !function.isConstexpr() && !isa<CXXMethodDecl>(function) &&
          function.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
-         !anyIn(*function.getBody(), isObstacle) && frameBytes < mostFrameBytes;
+         !resistsInlining(function);
 }
 
 } // namespace
 
-std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops) {
+std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops,
+                              ArrayRef<Wrap> edits) {
   const SourceManager &sources = unit.sources();
   // GCC keeps apart functions whose options differ, by attributes and pragmas
   // that Clang drops.
@@ -100,6 +77,10 @@ std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops) {
     if (std::exchange(uses[&function], 0) != 1 || !canAlwaysInline(function) ||
         !begin.isFileID() || !sources.isWrittenInMainFile(begin) ||
         !(isStatic || unit.ast.getLangOpts().CPlusPlus))
+      continue;
+    if (llvm::any_of(edits, [&](const Wrap &mark) {
+          return mark.isInline && mark.range.getBegin() == begin;
+        }))
       continue;
     const SourceLocation at =
         isStatic ? unit.tokens[*first].getEndLoc() : begin;

@@ -32,9 +32,31 @@ void Pragma::describe(SiteText &site, const Executor &executor) const {
     site.validBits += " | IE_IS_BOUND";
 }
 
+std::string Pragma::threadCount(const Executor &executor) const {
+  return needsStandIn ? executor.name("threads") : executor.plain(*threads);
+}
+
+std::string Pragma::asWritten(const Executor &executor, StringRef more) const {
+  const std::string text =
+      needsStandIn ? executor.plain({words.first, threads->first - 1}) +
+                         threadCount(executor) +
+                         executor.plain({threads->last + 1, words.last})
+                   : executor.plain(words);
+  return formatv("#pragma omp {0}{1}\n", text, more);
+}
+
+Executor::Branch Pragma::branchOn(const Executor &executor, std::string begin,
+                                  std::string prologue) const {
+  std::string preamble;
+  if (needsStandIn)
+    preamble = formatv("const int {0} = (int)({1});\n", threadCount(executor),
+                       executor.plain(*threads));
+  return {std::move(begin), std::move(prologue), preamble, asWritten(executor)};
+}
+
 std::string Pragma::teamSize(const Executor &executor) const {
   const std::string size =
-      threads ? "(int)(" + executor.plain(*threads) + ")" : "ie_maxThreads()";
+      threads ? "(int)(" + threadCount(executor) + ")" : "ie_maxThreads()";
   return condition ? "(" + executor.plain(*condition) + ") ? " + size + " : 1"
                    : size;
 }
@@ -45,7 +67,9 @@ std::string Pragma::keptClauses(const Executor &executor, bool ofRegion) const {
     if (llvm::is_contained<std::initializer_list<StringRef>>(
             {"if", "num_threads", "proc_bind", "copyin"}, clause.name) ==
         ofRegion)
-      text += " " + executor.plain(clause.tokens);
+      text += clause.name == "num_threads"
+                  ? " num_threads(" + threadCount(executor) + ")"
+                  : " " + executor.plain(clause.tokens);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include "forms/Pragma.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -45,10 +46,10 @@ public:
     if (!whole || !inner || !body ||
         unit.tokens[inner->first - 1].isNot(tok::annot_pragma_openmp_end))
       return refusalAt(unit, Reason::NotEditable, directive);
+    pragma.words = {whole->first + 1, inner->first - 2};
     pragma.code = *inner;
     pragma.body = *body;
-    for (const TokenRange tokens :
-         split(unit, {whole->first + 1, inner->first - 2}, true)) {
+    for (const TokenRange tokens : split(unit, pragma.words, true)) {
       const Clause clause = {
           unit.preprocessor.getSpelling(unit.tokens[tokens.first]), tokens};
       if (!readClause(clause))
@@ -114,7 +115,10 @@ private:
     if (is({"num_threads"})) {
       const Expr *count = writtenExpression(
           directive.getSingleClause<OMPNumThreadsClause>()->getNumThreads());
-      if (!isPure(*count, {loop.function, {}}, effects))
+      // It is unspecified whether a false `if` spares the call.
+      pragma.needsStandIn = !isPure(*count, {loop.function, {}}, effects);
+      if (pragma.needsStandIn && (directive.hasClausesOfKind<OMPIfClause>() ||
+                                  holds<LambdaExpr, StmtExpr>(*count)))
         return false;
       pragma.threads = inside;
     }
@@ -311,6 +315,7 @@ bool Pragma::meet(const Construct &construct) {
   canSlice &= other.canSlice;
   if (!(itinerary == other.itinerary))
     itinerary = {};
+  needsStandIn |= other.needsStandIn;
   mindsThread |= other.mindsThread;
   mayWait |= other.mayWait;
   isStateless &= other.isStateless;

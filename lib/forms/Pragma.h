@@ -22,6 +22,10 @@ struct Pragma : Construct {
   bool isDynamic() const { return schedule >= Schedule::Dynamic; }
   /// An upper bound on the size of the team that the directive starts.
   std::string teamSize(const Executor &) const;
+  /// The directive's own line, with `more` clauses.
+  std::string asWritten(const Executor &, llvm::StringRef more = "") const;
+  Executor::Branch branchOn(const Executor &, std::string begin,
+                            std::string prologue = "") const;
   /// The kept clauses that a `parallel` takes, or else the others.
   std::string keptClauses(const Executor &, bool ofRegion) const;
   /// What a new region adds to those: copies of invariants, and the reductions.
@@ -37,6 +41,9 @@ struct Pragma : Construct {
   /// Both bodies, in a branch on `condition`, each after the lines of `header`.
   std::string eitherBody(const Executor &, llvm::StringRef condition,
                          llvm::StringRef header) const;
+  /// The loop's headers, with `text` for their body.
+  std::string aroundBody(const Executor &, const std::string &text,
+                         const Copy &changes) const;
   /// Declares what those need.
   std::string pace(const Executor &, size_t copy) const;
   bool isSliced() const { return canSlice && reducedArrays.empty(); }
@@ -54,6 +61,7 @@ struct Pragma : Construct {
   /// schedule.
   std::string strips(const Executor &, llvm::StringRef staticChunk = "") const;
 
+  TokenRange words; ///< All after `omp`.
   /// Those that the copy keeps as they are.
   std::vector<Clause> clauses;
   /// What is left of each reduction clause once its arrays are taken out.
@@ -76,6 +84,10 @@ struct Pragma : Construct {
   bool mayWait = false;     ///< One iteration may wait for another.
   bool canSlice = false;    ///< The body can stand twice under its header.
   Itinerary itinerary;
+
+private:
+  /// A `num_threads` with effects is evaluated once, before the frame.
+  std::string threadCount(const Executor &) const;
 };
 
 /// The executor shares a stack frame with the body as written, so what both

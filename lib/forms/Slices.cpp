@@ -49,16 +49,24 @@ std::string Pragma::eitherBody(const Executor &executor, StringRef condition,
                  executor.copyOf(body, 0, none));
 }
 
+std::string Pragma::aroundBody(const Executor &executor,
+                               const std::string &text,
+                               const Copy &changes) const {
+  return executor.copyOf({code.first, body.first - 1}, 1, changes) + "{\n" +
+         text + "}\n" +
+         (body.last < code.last
+              ? executor.copyOf({body.last + 1, code.last}, 1, changes)
+              : "");
+}
+
 std::string Pragma::loopText(const Executor &executor, size_t copy,
                              const Copy &changes) const {
   if (!isSliced() || copy > 1)
     return executor.copyOf(code, copy, changes);
-  return executor.copyOf({code.first, body.first - 1}, copy, changes) + "{\n" +
-         eitherBody(executor, "ie_step(&" + executor.name("pace") + ")", "") +
-         "}\n" +
-         (body.last < code.last
-              ? executor.copyOf({body.last + 1, code.last}, copy, changes)
-              : "");
+  return aroundBody(
+      executor,
+      eitherBody(executor, "ie_step(&" + executor.name("pace") + ")", ""),
+      changes);
 }
 
 } // namespace ie

@@ -101,8 +101,8 @@ public:
     stack.pop_back();
     lastClosedDepends = block.dependsOnCompiler;
     block.range.setEnd(at);
-    if (!sources.isInSystemHeader(at))
-      result.blocks.push_back(std::move(block));
+    (sources.isInSystemHeader(at) ? result.systemBlocks : result.blocks)
+        .push_back(std::move(block));
   }
   void MacroDefined(const Token &name, const MacroDirective *) override {
     ++directives;
@@ -115,18 +115,9 @@ public:
   }
   // Comes after the callback for the directive that ends the skipping.
   void SourceRangeSkipped(SourceRange range, SourceLocation) override {
-    if (!lastClosedDepends && !insideDependentBlock())
-      return;
-    StringRef previous;
-    forEachRawToken(range, [&](const Token &token) {
-      const StringRef name =
-          token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
-      if (previous == "define" || previous == "undef")
-        result.dependentMacros.insert(name);
-      else if (token.is(tok::l_paren) && !previous.empty())
-        result.hiddenNames.insert(previous);
-      previous = name;
-    });
+    if (lastClosedDepends || insideDependentBlock())
+      result.noteNamesIn(sources.getExpansionRange(range).getAsRange(),
+                         preprocessor);
   }
 
 private:
@@ -196,15 +187,32 @@ void Conditionals::watch(Preprocessor &preprocessor, const TokenLog &tokens,
       std::make_unique<Watcher>(*this, preprocessor, tokens, sameCompiler));
 }
 
+void Conditionals::noteNamesIn(SourceRange range,
+                               const Preprocessor &preprocessor) {
+  StringRef previous;
+  findRawToken(preprocessor, range, [&](const Token &token) {
+    const StringRef name =
+        token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
+    if (previous == "define" || previous == "undef")
+      dependentMacros.insert(name);
+    else if (token.is(tok::l_paren) && !previous.empty())
+      hiddenNames.insert(previous);
+    previous = name;
+    return false;
+  });
+}
+
 // The locations of one file are consecutive, so plain comparisons suffice.
 bool Conditionals::isBalanced(SourceRange range) const {
   const auto inside = [&](SourceLocation at) {
     return range.getBegin() < at && at < range.getEnd();
   };
-  return llvm::all_of(blocks, [&](const Block &block) {
-    return inside(block.range.getEnd()) ? inside(block.range.getBegin())
-                                        : llvm::none_of(block.branches, inside);
-  });
+  return llvm::all_of(llvm::concat<const Block>(blocks, systemBlocks),
+                      [&](const Block &block) {
+                        return inside(block.range.getEnd())
+                                   ? inside(block.range.getBegin())
+                                   : llvm::none_of(block.branches, inside);
+                      });
 }
 
 bool Conditionals::dependsOnCompiler(SourceRange range) const {

@@ -28,7 +28,7 @@ public:
   bool hasChoices() const;
   /// After the parse: finds the branches that the build's compiler reads and
   /// Clang did not, or the other way round. Their blocks depend on the
-  /// compiler.
+  /// compiler, and no others do, but in a file that is read several times.
   void compare(const LiveLines &theirs, clang::ASTContext &ast,
                const clang::Preprocessor &preprocessor);
   /// Such a branch that overlaps `range`, or that may change anything.
@@ -67,11 +67,15 @@ private:
     const clang::IdentifierInfo *guard =
         nullptr; ///< Of an `#ifndef` that defines it.
   };
+  /// Counts the macros and functions that the range may define as dependent.
+  void noteNamesIn(clang::SourceRange range,
+                   const clang::Preprocessor &preprocessor);
+  void dropGuesses(const clang::Preprocessor &preprocessor);
   void noteDifference(clang::SourceRange branch, bool isInFunction,
                       bool readsOtherFiles,
                       const clang::Preprocessor &preprocessor);
 
-  std::vector<Block> blocks;
+  std::vector<Block> blocks, systemBlocks;
   llvm::StringSet<> dependentMacros, hiddenNames;
   std::vector<clang::SourceRange> differences;
   std::optional<clang::SourceLocation> wholeDifference;

@@ -34,9 +34,29 @@ bool Conditionals::hasChoices() const {
   return llvm::any_of(blocks, [](const Block &block) { return !block.guard; });
 }
 
+/// The compiler's answer does not tell one reading of a file from another.
+void Conditionals::dropGuesses(const Preprocessor &preprocessor) {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  dependentMacros.clear();
+  hiddenNames.clear();
+  std::map<FileID, bool> isRepeated;
+  for (Block &block : blocks) {
+    if (!block.dependsOnCompiler)
+      continue;
+    const FileID file = sources.getFileID(block.range.getBegin());
+    const auto [entry, isNew] = isRepeated.try_emplace(file);
+    if (isNew)
+      entry->second = isIncludedTwice(sources, file);
+    block.dependsOnCompiler = entry->second;
+    if (block.dependsOnCompiler)
+      noteNamesIn(block.range, preprocessor);
+  }
+}
+
 void Conditionals::compare(const LiveLines &theirs, ASTContext &ast,
                            const Preprocessor &preprocessor) {
   const SourceManager &sources = preprocessor.getSourceManager();
+  dropGuesses(preprocessor);
   const auto placeOf = [&](SourceLocation at) {
     const PresumedLoc position = sources.getPresumedLoc(at);
     return std::pair(theirs.keyOf(position.getFilename()), position.getLine());
@@ -77,8 +97,9 @@ void Conditionals::noteDifference(SourceRange branch, bool isInFunction,
                                   bool readsOtherFiles,
                                   const Preprocessor &preprocessor) {
   differences.push_back(branch);
+  noteNamesIn(branch, preprocessor);
   // The range starts after the `#` of its own directive.
-  StringRef directive = "if", previous;
+  StringRef directive = "if";
   findRawToken(preprocessor, branch, [&](const Token &token) {
     const StringRef word =
         token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
@@ -86,16 +107,13 @@ void Conditionals::noteDifference(SourceRange branch, bool isInFunction,
       directive = token.is(tok::hash) ? "#" : "";
     else if (directive == "#")
       directive = word;
-    if (previous == "define" || previous == "undef")
-      dependentMacros.insert(word);
-    else if ((directive.empty() || directive == "pragma") && !isInFunction &&
-             !word.empty())
+    if ((directive.empty() || directive == "pragma") && !isInFunction &&
+        !word.empty())
       differingNames.try_emplace(word, branch.getBegin());
     // Nothing is known of a file that only one of them reads.
     if ((directive.starts_with("include") && readsOtherFiles) ||
         (directive == "pragma" && word == "pack"))
       wholeDifference = branch.getBegin();
-    previous = word;
     return false;
   });
 }

@@ -19,6 +19,18 @@ bool isSystemFile(const SourceManager &sources, FileID file) {
   return isSystem(sources.getSLocEntry(file).getFile().getFileCharacteristic());
 }
 
+bool isIncludedTwice(const SourceManager &sources, FileID file) {
+  const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  return llvm::count_if(filesOf(sources), [&](FileID other) {
+           return sources.getFileEntryRefForID(other) == entry;
+         }) != 1;
+}
+
+bool isRewritten(const SourceManager &sources, FileID file) {
+  return sources.getBufferDataOrNone(file).value_or("").starts_with(
+      rewrittenFileStart);
+}
+
 std::optional<SourceLocation>
 findRawToken(const Preprocessor &preprocessor, SourceRange range,
              llvm::function_ref<bool(const Token &)> matches) {

@@ -20,4 +20,9 @@ std::optional<clang::SourceLocation>
 findRawToken(const clang::Preprocessor &preprocessor, clang::SourceRange range,
              llvm::function_ref<bool(const clang::Token &)> matches);
 
+bool isIncludedTwice(const clang::SourceManager &sources, clang::FileID file);
+
+constexpr llvm::StringLiteral rewrittenFileStart = "#include <ie/ie.h>\n";
+bool isRewritten(const clang::SourceManager &sources, clang::FileID file);
+
 } // namespace ie

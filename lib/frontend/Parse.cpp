@@ -1,8 +1,10 @@
 #include "frontend/Parse.h"
 #include "command/Toolchain.h"
 #include "frontend/Dialect.h"
+#include "frontend/Files.h"
 #include "frontend/LiveLines.h"
 #include "frontend/Options.h"
+#include "frontend/PragmaChoices.h"
 #include "frontend/Unit.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -63,9 +65,10 @@ public:
 private:
   bool shouldSkipFunctionBody(Decl *function) override {
     const SourceManager &sources = function->getASTContext().getSourceManager();
+    const SourceLocation end = sources.getExpansionLoc(function->getEndLoc());
     return isInGccIntrinsics(sources, function->getLocation()) ||
-           (skipsSystem && sources.isInSystemHeader(
-                               sources.getExpansionLoc(function->getEndLoc())));
+           (skipsSystem && sources.isInSystemHeader(end) &&
+            !isRewritten(sources, sources.getFileID(end)));
   }
 
   const bool skipsSystem;
@@ -85,21 +88,37 @@ private:
         [this](const Token &token) { tokens.append(token); });
     conditionals.watch(compiler.getPreprocessor(), tokens,
                        command.sameCompiler);
+    choices.taken = command.pragmaChoices;
+    if (!choices.taken.empty())
+      choices.watch(compiler.getPreprocessor(), nullptr);
+    else if (canAskCompiler() && !command.sameCompiler && !isExpanded)
+      choices.watch(compiler.getPreprocessor(),
+                    [this]() -> const LiveLines & { return compilersLines(); });
     compiler.getFrontendOpts().SkipFunctionBodies = isExpanded || skipsSystem;
     return std::make_unique<BodySkipper>(skipsSystem);
   }
 
   void EndSourceFileAction() override {
     CompilerInstance &compiler = getCompilerInstance();
-    if (!skipsSystem && !command.preprocessor.empty() &&
-        conditionals.hasChoices())
-      conditionals.compare(
-          LiveLines(outputOf(command.preprocessor, /*withErrors=*/false),
-                    command.directory),
-          compiler.getASTContext(), compiler.getPreprocessor());
+    choices.restore();
+    if (canAskCompiler() && conditionals.hasChoices())
+      conditionals.compare(compilersLines(), compiler.getASTContext(),
+                           compiler.getPreprocessor());
     use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
          conditionals, !compiler.getCodeGenOpts().RelaxedAliasing,
-         findUnknownOption(command.flags)});
+         findUnknownOption(command.flags), command.libraryDirectories,
+         choices.taken});
+  }
+
+  bool canAskCompiler() const {
+    return !skipsSystem && !command.preprocessor.empty();
+  }
+
+  const LiveLines &compilersLines() {
+    return lines ? *lines
+                 : lines.emplace(
+                       outputOf(command.preprocessor, /*withErrors=*/false),
+                       command.directory);
   }
 
   const Command &command;
@@ -107,6 +126,8 @@ private:
   const llvm::function_ref<void(const Unit &)> use;
   TokenLog tokens;
   Conditionals conditionals;
+  PragmaChoices choices;
+  std::optional<LiveLines> lines;
 };
 
 } // namespace

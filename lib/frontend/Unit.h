@@ -5,6 +5,7 @@
 #include "frontend/TokenLog.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include <map>
 
 namespace clang {
 class Preprocessor;
@@ -21,6 +22,9 @@ struct Unit {
   bool hasStrictAliasing = true;
   /// The first of the command's options that is not on the allow-list.
   std::string unknownOption;
+  /// As in Command.
+  std::vector<std::string> libraryDirectories = {};
+  std::map<std::string, bool> pragmaChoices = {};
 
   const clang::SourceManager &sources() const { return ast.getSourceManager(); }
 };

@@ -1,6 +1,9 @@
 #include "judge/Judge.h"
 
+#include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "judge/Bodies.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -17,6 +20,15 @@ const LoopForm *formOf(const OMPExecutableDirective &directive) {
     return &name;
 #include "Registry.def"
   return nullptr;
+}
+
+/// A partial specialisation would be named with its unnamed parameters.
+std::string titleOf(const FunctionDecl &function) {
+  const auto *partial =
+      dyn_cast<ClassTemplatePartialSpecializationDecl>(function.getParent());
+  return partial ? partial->getQualifiedNameAsString() +
+                       "::" + function.getNameAsString()
+                 : function.getQualifiedNameAsString();
 }
 
 class LoopFinder {
@@ -67,14 +79,57 @@ private:
 
 std::vector<Loop> findLoops(const Unit &unit) {
   LoopFinder finder(unit);
-  for (const FunctionDecl *function : definedFunctions(unit.ast))
-    if (!unit.sources().isInSystemHeader(
-            unit.sources().getExpansionLoc(function->getBody()->getBeginLoc())))
+  for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+    const SourceLocation at =
+        unit.sources().getExpansionLoc(function->getBody()->getBeginLoc());
+    if (!unit.sources().isInSystemHeader(at) ||
+        (!isLibrary(*function) && isInLibraryHeader(unit, at)))
       finder.search(*function, *function->getBody());
+  }
   std::vector<Loop> loops;
-  for (auto &[token, loop] : finder.loopsByToken)
-    loops.push_back(std::move(loop));
+  for (auto &[token, loop] : finder.loopsByToken) {
+    loop.title = titleOf(*loop.written.function);
+    std::vector<Loop> parts = splitByBody(unit, loop);
+    if (isInLibraryHeader(unit, loop.written.directive->getBeginLoc())) {
+      llvm::copy_if(parts, std::back_inserter(loops),
+                    [](const Loop &part) { return part.instances[0].given; });
+    } else if (parts.size() == 1) {
+      loops.push_back({loop.form,
+                       loop.written,
+                       parts[0].instances,
+                       "",
+                       {},
+                       parts[0].title});
+    } else {
+      loops.push_back(std::move(loop));
+    }
+  }
   return loops;
+}
+
+std::vector<JudgedLoop>
+judgeEachBody(const Unit &unit, const Loop &loop,
+              llvm::function_ref<Verdict(const Loop &)> judgeOne) {
+  const Verdict whole = judgeOne(loop);
+  const std::vector<Loop> parts =
+      loop.condition.empty() ? splitByBody(unit, loop) : std::vector<Loop>();
+  const auto isMarked = [&](const Loop &part) {
+    return part.instances[0].isMarked(unit, "off");
+  };
+  if (parts.size() < 2 || (!whole.refusal && llvm::none_of(parts, isMarked)))
+    return {{loop, whole}};
+  std::vector<JudgedLoop> judged;
+  for (const Loop &part : parts)
+    judged.push_back({part, judgeOne(part)});
+  const auto saysTheSame = [&](const JudgedLoop &part) {
+    const std::optional<Refusal> &refusal = part.verdict.refusal;
+    return refusal && whole.refusal &&
+           refusal->reason == whole.refusal->reason &&
+           refusal->position.line == whole.refusal->position.line;
+  };
+  if (llvm::all_of(judged, saysTheSame))
+    return {{loop, whole}};
+  return judged;
 }
 
 } // namespace ie

@@ -5,6 +5,7 @@
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -50,7 +51,7 @@ std::optional<Refusal> checkPlace(const Unit &unit, const LoopInstance &loop) {
   const bool isInlineDefinition = !unit.ast.getLangOpts().CPlusPlus &&
                                   loop.function->isInlined() &&
                                   loop.function->isExternallyVisible();
-  if (!editableRange(unit, directive) || isInlineDefinition ||
+  if (!executorRange(unit, directive) || isInlineDefinition ||
       loop.function->isConstexpr())
     return refusalAt(unit, Reason::NotEditable, directive);
   // Nor is one inlined into a function for a lesser processor.
@@ -149,8 +150,10 @@ std::set<size_t> findLabels(const Unit &unit, const Stmt &loop) {
 
 class Judge {
 public:
-  Judge(const Loop &loop, EffectAnalysis &effects, const AreDisjoint &tracer)
-      : loop(loop), effects(effects), unit(effects.unit), tracer(tracer) {}
+  Judge(const Loop &loop, EffectAnalysis &effects, const AreDisjoint &tracer,
+        std::set<const Stmt *> entered)
+      : loop(loop), effects(effects), unit(effects.unit), tracer(tracer),
+        entered(std::move(entered)) {}
 
   Verdict run() {
     verdict.refusal = findRefusal();
@@ -170,12 +173,14 @@ private:
     Refusal nothing = refusalAt(unit, Reason::NoIrregularAccess, written);
     for (const LoopInstance &instance : loop.instances) {
       const Body &body = *bodies.emplace_back(scan(instance));
+      if (body.callsUnknown && !body.isTrusted)
+        nothing = refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
       nothing = body.nearMiss.value_or(nothing);
       for (const auto &[number, reader] : llvm::enumerate(body.readers))
         if (number < leader && reader->finds())
           verdict.kind = accessKinds()[leader = number];
     }
-    if (isMarked(unit, written.getBeginLoc(), "off"))
+    if (loop.instances[0].isMarked(unit, "off"))
       return refusalAt(unit, Reason::OptedOut, written);
     if (!verdict.kind)
       return nothing;
@@ -197,6 +202,12 @@ private:
                        loop.instances.size() > 1 ? Reason::InstancesDiffer
                                                  : Reason::NotEditable,
                        written);
+    // Each copy renames the labels in the same way.
+    if (!blueprint.labels.empty() &&
+        (!loop.condition.empty() || blueprint.construct->needsStandIn))
+      return refusalAt(
+          unit, Reason::NotCopyable,
+          SourceRange(unit.tokens[*blueprint.labels.begin()].getLocation()));
     if (!first.admitsOthers(*blueprint.construct))
       blueprint.parts.resize(1);
     llvm::erase_if(blueprint.parts,
@@ -296,6 +307,36 @@ private:
   Blueprint blueprint;
 };
 
+struct Finds {
+  std::set<const Stmt *> calls; ///< Those that lead to irregular accesses.
+  const Stmt *closed = nullptr; ///< One that does, and cannot be entered.
+};
+
+Finds searchCallees(const Loop &loop, EffectAnalysis &effects,
+                    const AreDisjoint &tracer) {
+  Finds finds;
+  for (const LoopInstance &instance : loop.instances) {
+    const Body body(instance, accessKinds(), effects, tracer, {},
+                    /*searches=*/true);
+    for (const auto &[access, isIrregular] :
+         llvm::concat<const Body::Irregular>(body.updated, body.gathered)) {
+      std::set<const Stmt *> chain;
+      const Stmt *closed = nullptr;
+      for (const Frame *frame = access.frame; isIrregular && frame->caller;
+           frame = frame->caller) {
+        const Body::HelperCall &call = body.helperCalls.at(frame);
+        chain.insert(call.expr);
+        closed = call.entrance ? closed : call.expr;
+      }
+      if (!closed)
+        finds.calls.merge(chain);
+      else if (!finds.closed)
+        finds.closed = closed;
+    }
+  }
+  return finds;
+}
+
 } // namespace
 
 #define IE_KIND(name) extern const AccessKind name;
@@ -309,9 +350,48 @@ ArrayRef<const AccessKind *> accessKinds() {
   return kinds;
 }
 
+void refuseCopiedHandovers(const Unit &unit,
+                           MutableArrayRef<Verdict> verdicts) {
+  std::vector<TokenRange> copied;
+  for (const Verdict &verdict : verdicts)
+    if (!verdict.refusal)
+      for (const size_t scope : llvm::seq(verdict.blueprint->scopes.size()))
+        copied.push_back(verdict.blueprint->textOf(scope));
+  for (Verdict &verdict : verdicts)
+    for (size_t scope = 1;
+         !verdict.refusal && scope < verdict.blueprint->scopes.size();
+         ++scope) {
+      const Scope::Helper &helper = *verdict.blueprint->scopes[scope].helper;
+      // One function may have a copy under another name, too.
+      const auto encloses = [&](TokenRange text) {
+        return text.contains(helper.definition) &&
+               text.last > helper.definition.last;
+      };
+      if (helper.entrance == Entrance::Handover && !helper.host &&
+          llvm::any_of(copied, encloses))
+        verdict.refusal = refusalAt(
+            unit, Reason::NotCopyable,
+            SourceRange(unit.tokens[helper.definition.first].getLocation()));
+    }
+}
+
 Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint) {
-  return Judge(loop, effects, areDisjoint).run();
+  Verdict plain = Judge(loop, effects, areDisjoint, {}).run();
+  if (plain.kind == accessKinds().front() ||
+      (plain.refusal && llvm::is_contained({Reason::OptedOut, Reason::TooLarge},
+                                           plain.refusal->reason)))
+    return plain;
+  Finds finds = searchCallees(loop, effects, areDisjoint);
+  if (!finds.calls.empty())
+    if (Verdict deeper =
+            Judge(loop, effects, areDisjoint, std::move(finds.calls)).run();
+        !deeper.refusal || !plain.kind)
+      return deeper;
+  if (!plain.kind && finds.closed)
+    plain.refusal =
+        refusalAt(effects.unit, Reason::ClosedCallee, *finds.closed);
+  return plain;
 }
 
 } // namespace ie

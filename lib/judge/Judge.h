@@ -6,7 +6,8 @@
 
 namespace ie {
 
-/// In source order. Loops in system headers are left out.
+/// In source order. A loop in a library's header counts once for each lambda or
+/// functor of the user's, and other system headers are left out.
 std::vector<Loop> findLoops(const Unit &unit);
 
 /// Those of the registry, in its order.
@@ -24,5 +25,19 @@ struct Verdict {
 
 Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint);
+
+struct JudgedLoop {
+  Loop loop;
+  Verdict verdict;
+};
+/// The loop itself if one verdict does for all of its instances, or else a part
+/// for each body that it is given.
+std::vector<JudgedLoop>
+judgeEachBody(const Unit &unit, const Loop &loop,
+              llvm::function_ref<Verdict(const Loop &)> judgeOne);
+
+/// Another copy of a lambda would have no second body to take a handover.
+void refuseCopiedHandovers(const Unit &unit,
+                           llvm::MutableArrayRef<Verdict> verdicts);
 
 } // namespace ie

@@ -21,10 +21,12 @@ public:
   virtual void describe(SiteText &, const Executor &) const = 0;
   /// The lines that a thread runs before its iterations.
   virtual std::string open(const Executor &) const = 0;
-  /// What a helper's copy is given, as arguments or as their declarations.
-  virtual std::string handles(const Executor &, bool /*declares*/) const {
-    return "";
-  }
+  /// What a helper's copy is given: pointers to structs of one type.
+  struct Handles {
+    llvm::StringRef type;
+    std::vector<std::string> names;
+  };
+  virtual Handles handles(const Executor &) const = 0;
   virtual void change(Copy &, size_t scope, const Executor &) const = 0;
   virtual void print(llvm::raw_ostream &, const Unit &) const = 0;
 };

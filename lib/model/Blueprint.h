@@ -67,14 +67,31 @@ struct WatchEdit {
   bool operator<(const WatchEdit &other) const { return key() < other.key(); }
 };
 
+/// How an executor reaches its copy of a function; see <ie/bodies.h>.
+enum class Entrance {
+  Name,         ///< The copy follows the function, under another name.
+  CallOperator, ///< Likewise, for a functor.
+  Handover,     ///< The function has the copy as a second body.
+};
+
 /// The copy of the loop, or of one function that it calls.
 struct Scope {
   struct Helper {
-    TokenRange definition;
-    size_t name, open;         ///< Its name, and the parenthesis after it.
-    size_t callName, callOpen; ///< The same at the call, in scope `caller`.
+    Entrance entrance;
+    TokenRange definition; ///< For a handover, the body alone.
+    TokenRange name;       ///< Up to the parenthesis of the parameters.
+    /// In scope `caller`: from the name up to the parenthesis, or for a
+    /// handover the whole call.
+    TokenRange call;
     size_t caller;
-    std::string prefix; ///< Keeps the copy out of other units and instances.
+    /// Keeps the copy out of other units and instances.
+    std::string prefix = {};
+    /// The scope whose copy defines the function anew, as it does a lambda.
+    std::optional<size_t> host = {};
+    /// What a handover, or its callers, put before some of their own tokens.
+    std::vector<std::pair<size_t, std::string>> marks = {};
+    /// The call's `)`, or its operator, which tells it from others.
+    size_t closes = 0;
   };
   std::optional<Helper> helper;
   std::map<size_t, TokenRange> dropped; ///< By first token.
@@ -88,6 +105,15 @@ struct Blueprint {
   std::set<size_t> labels;
   std::vector<Anchor> indexArrays;
   Invariants invariants;
+
+  TokenRange textOf(size_t scope) const {
+    return scope ? scopes[scope].helper->definition : construct->body;
+  }
+  bool hasHandover() const {
+    return llvm::any_of(scopes, [](const Scope &scope) {
+      return scope.helper && scope.helper->entrance == Entrance::Handover;
+    });
+  }
 };
 
 } // namespace ie

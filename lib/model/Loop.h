@@ -18,7 +18,11 @@ struct LoopInstance {
   const clang::OMPExecutableDirective *directive;
   /// The directives around it in that function, outermost first.
   std::vector<const clang::OMPExecutableDirective *> enclosing;
+  /// The user's lambda or functor that a template's loop is given, if any.
+  const clang::CXXRecordDecl *given = nullptr;
 
+  /// By `// ie: word`, before the pragma or before what it is given.
+  bool isMarked(const Unit &unit, llvm::StringRef word) const;
   /// Null if the directive leaves the counting to its code.
   const clang::OMPLoopDirective *counted() const {
     return llvm::dyn_cast<clang::OMPLoopDirective>(directive);
@@ -85,6 +89,8 @@ public:
   bool teamMeets = false;       ///< The threads may wait for each other.
   /// It may hold a barrier of its own, to copy a variable in or out.
   bool holdsBarrier = false;
+  /// The user's text must not run after the frame, so a copy stands in for it.
+  bool needsStandIn = false;
 };
 
 struct LoopForm {
@@ -93,12 +99,18 @@ struct LoopForm {
   std::unique_ptr<Construct> (*createConstruct)();
 };
 
-/// One loop in the user's source text.
+/// One loop in the source text, for all of its instances or for some.
 struct Loop {
   const LoopForm *form;
   LoopInstance written; ///< In the template's pattern, if there is one.
   /// Empty for a template that the unit never instantiates.
   std::vector<LoopInstance> instances;
+
+  /// Holds in these instances and in no others. Empty if there are no others.
+  std::string condition = {};
+  std::vector<Wrap> tags = {}; ///< What that asks for.
+  /// For reports: its function, and what that is given.
+  std::string title = {};
 };
 
 } // namespace ie

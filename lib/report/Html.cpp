@@ -84,7 +84,9 @@ std::vector<Entry> rank(ArrayRef<LoopReport> loops,
     for (const auto &[line, index] :
          make_range(byLine.equal_range(site.line))) {
       const size_t tail = commonTail(site.file, loops[index].position.file);
-      if (tail > longest)
+      // A template's loop has an entry for each lambda that it is given.
+      if (tail > longest ||
+          (best && tail == longest && site.function == loops[index].function))
         std::tie(best, longest) = std::pair(&entries[index], tail);
     }
     if (best)

@@ -16,6 +16,7 @@ static bool fromJSON(const json::Value &value, SiteStatistics &site,
          fields.map("executor", site.executor) &&
          fields.map("misses", site.misses) &&
          fields.map("seconds", site.seconds) &&
+         fields.mapOptional("function", site.function) &&
          fields.mapOptional("reason", site.reason) &&
          fields.mapOptional("savedSeconds", site.savedSeconds) &&
          fields.mapOptional("peakBytes", site.peakBytes);

@@ -13,7 +13,7 @@ namespace ie {
 struct SiteStatistics {
   std::string file; ///< As the compile command spelled it.
   uint64_t line = 0;
-  std::string strategy, reason;
+  std::string function, strategy, reason;
   uint64_t original = 0, inspector = 0, executor = 0, misses = 0, peakBytes = 0;
   double seconds = 0;
   double savedSeconds = NAN; ///< Where it is unknown.

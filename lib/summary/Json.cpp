@@ -139,6 +139,7 @@ std::string writeSummary(const Summary &summary) {
     out.attributeBegin("remote");
     write(out, summary.remoteFunctions);
     out.attributeEnd();
+    out.attribute("usesLibraryLoop", summary.usesLibraryLoop);
     out.attribute("needsShims", summary.needsShims);
   });
   return text;
@@ -156,6 +157,8 @@ std::optional<Summary> readSummary(StringRef text) {
       read(*stored, summary) && isConsistent(summary) &&
       (!remote || read(*remote, summary.remoteFunctions))) {
     summary.needsShims = object->getBoolean("needsShims").value_or(false);
+    summary.usesLibraryLoop =
+        object->getBoolean("usesLibraryLoop").value_or(false);
     return summary;
   }
   return std::nullopt;

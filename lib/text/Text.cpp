@@ -173,6 +173,10 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const Stmt &code,
   if (!unit.sources().isWrittenInSameFile(range.getBegin(), range.getEnd()) ||
       !unit.conditionals.isBalanced(range))
     return refusalAt(unit, Reason::NotEditable, code);
+  // The compiler is not asked how it reads a system header.
+  if (unit.sources().isInSystemHeader(range.getBegin()) &&
+      spansConditional(unit, tokens))
+    return refusalAt(unit, Reason::CompilerDependent, code);
   if (const auto at = findThroughMacros(unit, range, [](StringRef name) {
         return llvm::is_contained<std::initializer_list<StringRef>>(
             {"#define", "#undef", "#include", "#line", "__COUNTER__",

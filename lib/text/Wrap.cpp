@@ -1,5 +1,6 @@
 #include "text/Wrap.h"
 #include "frontend/Files.h"
+#include "frontend/PragmaChoices.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -7,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace clang;
 
@@ -23,13 +25,6 @@ const Stmt &lastStatement(const Stmt &stmt) {
   const Stmt *last = nullptr;
   forEachChild(stmt, [&](const Stmt &child) { last = &child; });
   return last ? lastStatement(*last) : stmt;
-}
-
-bool isIncludedTwice(const SourceManager &sources, FileID file) {
-  const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
-  return llvm::count_if(filesOf(sources), [&](FileID other) {
-           return sources.getFileEntryRefForID(other) == entry;
-         }) != 1;
 }
 
 /// Blanks as wide as the text before `offset` on its line.
@@ -57,7 +52,7 @@ std::string insertAll(const Unit &unit, FileID file,
   const StringRef text = unit.sources().getBufferData(file);
   const SourceLocation start = unit.sources().getLocForStartOfFile(file);
   size_t done = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  std::string result = "#include <ie/ie.h>\n" + lineDirective(unit, start);
+  std::string result = rewrittenFileStart.str() + lineDirective(unit, start);
   for (size_t i = 0; i < insertions.size();) {
     const unsigned offset = insertions[i].offset;
     result += text.slice(std::exchange(done, offset), offset);
@@ -68,7 +63,9 @@ std::string insertAll(const Unit &unit, FileID file,
     result.erase(result.find_last_not_of(" \t") + 1);
     if (result.back() != '\n')
       result += '\n';
-    for (; i < insertions.size() && insertions[i].offset == offset; ++i)
+    for (; i < insertions.size() && insertions[i].offset == offset &&
+           !insertions[i].isInline;
+         ++i)
       result += insertions[i].text;
     result += lineDirective(unit, start.getLocWithOffset(int(offset)));
     if (!text.substr(offset).ltrim('\r').starts_with("\n"))
@@ -137,6 +134,40 @@ std::optional<SourceRange> editableRange(const Unit &unit, const Stmt &stmt) {
   return range && isEditable(unit, range->getBegin()) ? range : std::nullopt;
 }
 
+bool isInLibraryHeader(const Unit &unit, SourceLocation location) {
+  const SourceManager &sources = unit.sources();
+  const SourceLocation at = sources.getExpansionLoc(location);
+  const OptionalFileEntryRef file =
+      sources.getFileEntryRefForID(sources.getFileID(at));
+  return file && sources.isInSystemHeader(at) &&
+         llvm::any_of(unit.libraryDirectories, [&](StringRef directory) {
+           StringRef path = sources.getFileManager().getCanonicalName(*file);
+           return path.consume_front(directory) && path.starts_with("/");
+         });
+}
+
+std::optional<SourceRange> executorRange(const Unit &unit, const Stmt &stmt) {
+  if (!isInLibraryHeader(unit, stmt.getBeginLoc()))
+    return editableRange(unit, stmt);
+  const auto tokens = tokensOf(unit, stmt);
+  const auto range = tokens ? spelledRange(unit, *tokens) : std::nullopt;
+  return range && !isIncludedTwice(unit.sources(),
+                                   unit.sources().getFileID(range->getBegin()))
+             ? range
+             : std::nullopt;
+}
+
+std::string pathOf(const Unit &unit, FileID file) {
+  const SourceManager &sources = unit.sources();
+  const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (!entry)
+    return "";
+  llvm::SmallString<256> path = entry->getName();
+  sources.getFileManager().getVirtualFileSystem().makeAbsolute(path);
+  llvm::sys::path::remove_dots(path);
+  return path.str().str();
+}
+
 std::string withoutFileNames(StringRef text) {
   std::string result;
   for (const StringRef line : llvm::split(text, '\n'))
@@ -178,19 +209,21 @@ FileTexts applyWraps(const Unit &unit, ArrayRef<Wrap> wraps) {
   });
 
   std::map<FileID, std::vector<Insertion>> insertions;
+  std::set<std::pair<SourceLocation, StringRef>> inlined;
   long depth = 0;
   for (const Wrap &wrap : llvm::make_pointee_range(outerFirst)) {
     const auto [file, begin] = sources.getDecomposedLoc(wrap.range.getBegin());
     if (wrap.isInline) {
-      insertions[file].push_back({begin, true, depth, wrap.before, true});
+      if (inlined.emplace(wrap.range.getBegin(), wrap.before).second)
+        insertions[file].push_back({begin, true, 0, wrap.before, true});
       continue;
     }
     std::string before = asLines(wrap.before), after = asLines(wrap.after);
     // A pragma inside #if, with its loop outside: close only what was opened.
     if (!unit.conditionals.isBalanced(wrap.range)) {
-      const std::string mark = "IE_OPENED_" + std::to_string(begin) + "_" +
+      const std::string mark = openedMacro.str() + std::to_string(begin) + "_" +
                                std::to_string(depth) + "\n";
-      before += "#define " + mark;
+      before = openingComment.str() + "\n" + before + "#define " + mark;
       after = "#ifdef " + mark + "#undef " + mark + after + "#endif\n";
     }
     ++depth;
@@ -200,12 +233,8 @@ FileTexts applyWraps(const Unit &unit, ArrayRef<Wrap> wraps) {
   }
 
   FileTexts texts;
-  for (auto &[file, list] : insertions) {
-    llvm::SmallString<256> path = sources.getFileEntryRefForID(file)->getName();
-    sources.getFileManager().getVirtualFileSystem().makeAbsolute(path);
-    llvm::sys::path::remove_dots(path);
-    texts[path.str().str()] = insertAll(unit, file, std::move(list));
-  }
+  for (auto &[file, list] : insertions)
+    texts[pathOf(unit, file)] = insertAll(unit, file, std::move(list));
   return texts;
 }
 

@@ -16,6 +16,10 @@ namespace ie {
 /// Positions in the TokenLog, both included.
 struct TokenRange {
   size_t first, last;
+
+  bool contains(TokenRange other) const {
+    return first <= other.first && other.last <= last;
+  }
 };
 
 /// A statement's tokens, with its pragma and its closing semicolon.
@@ -37,13 +41,28 @@ bool isEditable(const Unit &unit, clang::SourceLocation location);
 std::optional<clang::SourceRange> editableRange(const Unit &unit,
                                                 const clang::Stmt &stmt);
 
+/// True in a system header under one of the unit's library directories.
+bool isInLibraryHeader(const Unit &unit, clang::SourceLocation location);
+
+/// As editableRange, but a loop and its helpers may be in such a header.
+std::optional<clang::SourceRange> executorRange(const Unit &unit,
+                                                const clang::Stmt &stmt);
+
+/// As applyWraps names the file; empty for what is no file.
+std::string pathOf(const Unit &unit, clang::FileID file);
+
 struct Wrap {
   clang::SourceRange range; ///< From editableRange.
   /// Whole lines, which may be preprocessor lines.
   std::string before, after;
-  /// `before` joins the line at an empty range instead, as a clause must.
+  /// `before` joins the line at an empty range instead, as a clause must. Equal
+  /// ones count as one.
   bool isInline = false;
 };
+
+inline Wrap inlineAt(clang::SourceLocation at, const std::string &text) {
+  return {{at, at}, " " + text + " ", "", /*isInline=*/true};
+}
 
 /// A `#line` line that gives the next line the position of `location`.
 std::string lineDirective(const Unit &unit, clang::SourceLocation location);

@@ -1,4 +1,5 @@
 #include "verify/Verify.h"
+#include "frontend/Files.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "text/Wrap.h"
@@ -16,11 +17,26 @@ using namespace clang;
 namespace ie {
 namespace {
 
-bool isUsers(const Unit &unit, SourceLocation location) {
-  const SourceManager &sources = unit.sources();
-  return location.isValid() &&
-         !sources.isInSystemHeader(sources.getExpansionLoc(location));
-}
+/// The user's files, and the system headers that are edited.
+class CheckedText {
+public:
+  CheckedText(const Unit &unit, const FileTexts &edited)
+      : sources(unit.sources()) {
+    for (const FileID file : filesOf(sources))
+      if (isSystemFile(sources, file) && edited.count(pathOf(unit, file)))
+        headers.insert(file);
+  }
+
+  bool contains(SourceLocation location) const {
+    const SourceLocation at = sources.getExpansionLoc(location);
+    return at.isValid() && (!sources.isInSystemHeader(at) ||
+                            headers.count(sources.getFileID(at)));
+  }
+
+private:
+  const SourceManager &sources;
+  std::set<FileID> headers;
+};
 
 /// What the token is compared by. The time of day differs between two parses.
 Word wordOf(const Unit &unit, const Token &token) {
@@ -88,18 +104,22 @@ bool setsFlag(const VarDecl *variable) {
   return variable && calledBy(variable->getInit()).starts_with("ie_hold");
 }
 
-bool isInliningHint(const Unit &unit, const Token &token) {
-  const SourceLocation at = token.getLocation();
+bool isInMacro(const Unit &unit, SourceLocation at, StringRef prefix) {
   return at.isMacroID() &&
-         unit.preprocessor.getImmediateMacroName(at) == "IE_CALLED_ONCE";
+         !std::strncmp(unit.sources().getCharacterData(
+                           unit.sources().getExpansionLoc(at)),
+                       prefix.data(), prefix.size());
 }
 
 /// The scope of a remote loop, and the definition of a shim, are whole macros.
 bool isRemoteFrame(const Unit &unit, SourceLocation at) {
-  return at.isMacroID() &&
-         !std::strncmp(unit.sources().getCharacterData(
-                           unit.sources().getExpansionLoc(at)),
-                       "IE_REMOTE_", 10);
+  return isInMacro(unit, at, "IE_REMOTE_");
+}
+
+/// So are the tags and the attributes that stand in the user's own text.
+bool isMark(const Unit &unit, SourceLocation at) {
+  return isInMacro(unit, at, "IE_MARK_") ||
+         isInMacro(unit, at, "IE_CALLED_ONCE");
 }
 
 /// An executor's own copy of a function that its loop calls.
@@ -111,8 +131,8 @@ bool isHelperCopy(const FunctionDecl &function) {
 
 class Verifier {
 public:
-  explicit Verifier(const Unit &unit)
-      : unit(unit), isGenerated(unit.tokens.all().size()) {}
+  Verifier(const Unit &unit, const FileTexts &edited)
+      : unit(unit), text(unit, edited), isGenerated(unit.tokens.all().size()) {}
 
   /// Returns the first fault, or nothing.
   std::string run(ArrayRef<Word> original,
@@ -120,7 +140,7 @@ public:
     for (const FunctionDecl *function : definedFunctions(unit.ast))
       if (isHelperCopy(*function))
         markHelperCopy(*function);
-      else if (isUsers(unit, function->getBody()->getBeginLoc()))
+      else if (text.contains(function->getBody()->getBeginLoc()))
         forEachDescendant(*function->getBody(), [&](const Stmt &stmt) {
           if (const auto *block = dyn_cast<CompoundStmt>(&stmt);
               block && !block->body_empty())
@@ -145,9 +165,23 @@ private:
       checkRemoteScope(block, first);
     else if (type && type->getName() == "ie_site")
       checkLoop(block);
-    else if (const auto *branch = dyn_cast<IfStmt>(block.body_front());
-             branch && calledBy(branch->getCond()) == "ie_isTiny")
-      keepFallback(block, branch);
+    else if (const auto *branch = dyn_cast<IfStmt>(block.body_front()))
+      checkBranch(block, *branch);
+  }
+
+  void checkBranch(const CompoundStmt &block, const IfStmt &branch) {
+    const StringRef test = calledBy(branch.getCond());
+    // An instance has only one side of an `if constexpr`.
+    if (test == "ie_isTiny" ||
+        (test == "ie_replaces" &&
+         (!branch.isConstexpr() || branch.getCond()->isValueDependent())))
+      keepFallback(block, &branch);
+    if (test != "ie_runsAsWritten")
+      return;
+    if (!branch.getElse() || block.size() != 1)
+      return fail(block.getLBracLoc(), "a handover has no second body");
+    markGenerated(block.getLBracLoc(), branch.getRParenLoc());
+    markGenerated(branch.getElseLoc(), block.getRBracLoc());
   }
 
   void checkRemoteScope(const CompoundStmt &block, const VarDecl *first) {
@@ -266,7 +300,8 @@ private:
   void compare(ArrayRef<Word> original) {
     for (const auto &[index, token] : llvm::enumerate(unit.tokens.all())) {
       if (isGenerated[index] || token.is(tok::eof) ||
-          !isUsers(unit, token.getLocation()) || isInliningHint(unit, token) ||
+          !text.contains(token.getLocation()) ||
+          isMark(unit, token.getLocation()) ||
           isRemoteFrame(unit, token.getLocation()))
         continue;
       const Word word = wordOf(unit, token);
@@ -289,6 +324,7 @@ private:
   }
 
   const Unit &unit;
+  const CheckedText text;
   llvm::BitVector isGenerated; ///< By token.
   std::map<uint64_t, SourceLocation> flagged;
   std::set<uint64_t> checked;
@@ -297,10 +333,11 @@ private:
 
 } // namespace
 
-std::vector<Word> transcribe(const Unit &unit) {
+std::vector<Word> transcribe(const Unit &unit, const FileTexts &edited) {
+  const CheckedText text(unit, edited);
   std::vector<Word> words;
   for (const Token &token : unit.tokens.all())
-    if (token.isNot(tok::eof) && isUsers(unit, token.getLocation()))
+    if (token.isNot(tok::eof) && text.contains(token.getLocation()))
       words.push_back(wordOf(unit, token));
   return words;
 }
@@ -310,7 +347,7 @@ llvm::Error verify(const Command &command, const FileTexts &files,
                    const std::set<uint64_t> &checkedElsewhere) {
   std::string fault;
   if (llvm::Error error = parse(command, files, [&](const Unit &unit) {
-        fault = Verifier(unit).run(original, checkedElsewhere);
+        fault = Verifier(unit, files).run(original, checkedElsewhere);
       }))
     return error;
   return fault.empty() ? llvm::Error::success()

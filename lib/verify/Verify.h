@@ -15,7 +15,7 @@ struct Word {
 };
 
 /// The program as the user wrote it.
-std::vector<Word> transcribe(const Unit &unit);
+std::vector<Word> transcribe(const Unit &unit, const FileTexts &edited);
 
 /// Succeeds if the command, with `files` in place, compiles and:
 ///  - each flag is set by a guard that unsets it on every way out;

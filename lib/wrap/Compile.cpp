@@ -66,7 +66,8 @@ bool mayNeedRewriting(const Invocation &invocation) {
   return any_of(invocation.all(Role::Source), [&](const Argument &source) {
     const UserFiles files = scanUserFiles(invocation, source.value);
     return files.mayCallRemotely ||
-           (files.mayHoldLoop && invocation.enablesOpenMP());
+           (invocation.enablesOpenMP() &&
+            (files.mayHoldLoop || mayUseLibraryLoop(invocation, source)));
   });
 }
 

@@ -43,7 +43,13 @@ bool isLibraryHeader(StringRef name) {
 
 class Scanner {
 public:
-  explicit Scanner(const Invocation &invocation) : invocation(invocation) {}
+  /// With `libraries`, it searches those too, and only for a parallel region.
+  Scanner(const Invocation &invocation, const Words &libraries)
+      : invocation(invocation), directories(libraries),
+        readsLibraries(!libraries.empty()) {
+    for (const Argument &directory : invocation.all(Role::UserDirectory))
+      directories.push_back(invocation.absolute(directory.value));
+  }
 
   UserFiles scan(StringRef source) {
     add(invocation.absolute(source));
@@ -74,16 +80,22 @@ private:
     if (!beside.empty())
       add((beside + "/" + name).str());
     if (searched.insert(name.str()).second)
-      for (const Argument &directory : invocation.all(Role::UserDirectory))
-        add(invocation.absolute(directory.value) + "/" + name.str());
+      for (const std::string &directory : directories)
+        add(directory + "/" + name.str());
   }
 
   void read(const std::string &path) {
+    // Eigen is known by contract, and its own loops are not rewritten.
+    if (readsLibraries &&
+        (found.mayHoldLoop || StringRef(path).contains("Eigen/src/")))
+      return;
     const auto buffer = MemoryBuffer::getFile(path);
     if (!buffer)
       return;
     const StringRef text = (*buffer)->getBuffer();
-    found.mayHoldLoop = found.mayHoldLoop || mayHoldLoop(text);
+    found.mayHoldLoop =
+        found.mayHoldLoop ||
+        (readsLibraries ? text.contains("omp parallel") : mayHoldLoop(text));
     // The libraries' own headers may be found as the user's.
     found.mayCallRemotely =
         found.mayCallRemotely ||
@@ -98,12 +110,15 @@ private:
         include(rest.split('"').first, sys::path::parent_path(path));
       else if (rest.consume_front("<"))
         include(rest.split('>').first, "");
-      else if (text.slice(text.rfind('\n', at) + 1, at).trim().empty())
+      else if (!readsLibraries &&
+               text.slice(text.rfind('\n', at) + 1, at).trim().empty())
         found.mayHoldLoop = true; // A macro names the header.
     }
   }
 
   const Invocation &invocation;
+  Words directories;
+  const bool readsLibraries;
   UserFiles found;
   std::set<sys::fs::UniqueID> seen;
   std::set<std::string> searched;
@@ -112,7 +127,13 @@ private:
 } // namespace
 
 UserFiles scanUserFiles(const Invocation &invocation, StringRef source) {
-  return Scanner(invocation).scan(source);
+  return Scanner(invocation, {}).scan(source);
+}
+
+bool mayUseLibraryLoop(const Invocation &invocation, const Argument &source) {
+  const Words libraries = invocation.libraryDirectories();
+  return !libraries.empty() && StringRef(source.language).starts_with("c++") &&
+         Scanner(invocation, libraries).scan(source.value).mayHoldLoop;
 }
 
 } // namespace ie

@@ -17,4 +17,7 @@ struct UserFiles {
 
 UserFiles scanUserFiles(const Invocation &invocation, llvm::StringRef source);
 
+/// True if the source may include a parallel region from a library directory.
+bool mayUseLibraryLoop(const Invocation &invocation, const Argument &source);
+
 } // namespace ie

@@ -81,7 +81,14 @@ bool Mirror::hasRewrittenFiles() const { return fs::exists(root()); }
 
 Error Mirror::complete(const Invocation &invocation,
                        ArrayRef<std::string> files, StringRef runtimeIncludes) {
+  for (const std::string &library : invocation.libraryDirectories())
+    if (fs::is_directory(root() + library))
+      editedLibraries.push_back(library);
+
   std::vector<std::string> ways = files;
+  for (const Argument &searched : invocation.arguments)
+    if (searchesEditedLibrary(invocation, searched))
+      ways.push_back(invocation.absolute(searched.value));
   ways.push_back(invocation.directory);
   for (const Argument &searched : invocation.all(Role::UserDirectory))
     ways.push_back(invocation.absolute(searched.value));
@@ -103,6 +110,14 @@ Error Mirror::complete(const Invocation &invocation,
   return error ? createFileError(directory, error) : Error::success();
 }
 
+bool Mirror::searchesEditedLibrary(const Invocation &invocation,
+                                   const Argument &argument) const {
+  return (argument.option == "-isystem" || argument.option == "-I") &&
+         any_of(editedLibraries, [&](const std::string &library) {
+           return fs::equivalent(invocation.absolute(argument.value), library);
+         });
+}
+
 /// Relative and absolute paths get different prefixes, to be told apart again.
 std::string Mirror::mirrored(StringRef path) const {
   return (sys::path::is_absolute(path) ? root() : scratch("current/")) +
@@ -122,7 +137,8 @@ Words Mirror::redirect(const Invocation &invocation,
     if (argument.role == Role::Source && fs::is_regular_file(path))
       argument.words.back() = path;
     else if ((argument.role == Role::UserDirectory ||
-              argument.role == Role::ForcedInclude) &&
+              argument.role == Role::ForcedInclude ||
+              searchesEditedLibrary(invocation, argument)) &&
              fs::exists(path))
       argument.words = {argument.option, path};
     else if (argument.role == Role::PrefixMap) // Maps do not compose.

@@ -44,8 +44,11 @@ public:
 
 private:
   std::string mirrored(llvm::StringRef path) const;
+  bool searchesEditedLibrary(const Invocation &invocation,
+                             const Argument &argument) const;
 
   std::string directory;
+  Words editedLibraries; ///< Among Invocation::libraryDirectories.
 };
 
 } // namespace ie

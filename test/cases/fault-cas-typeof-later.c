@@ -8,7 +8,7 @@ static long y[M], out[N];
 int main(void) {
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 8; ++step) {
-// ie: no-irregular-access
+// ie: synchronises
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
       long old = __atomic_load_n(&y[idx[i]], __ATOMIC_RELAXED);

@@ -20,7 +20,7 @@ int main(void) {
   static long y[M];
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 6; ++step) {
-    // ie: no-irregular-access
+    // ie: unknown-call
 #pragma omp parallel for
     for (int i = 0; i < N; ++i)
       add(&y[idx[i]], i);

@@ -17,7 +17,7 @@ static void add(int at, double value) {
 int main(void) {
   fillIndex(idx, N, M, 1);
   for (int step = 0; step < 8; ++step) {
-// ie: synchronises
+// ie: closed-callee
 #pragma omp parallel for
     for (int i = 0; i < N; ++i)
       add(idx[i], i);

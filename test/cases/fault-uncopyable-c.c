@@ -15,7 +15,7 @@ int k;
 }
 
 static void step(long *y, const long *x) {
-  // ie: synchronises
+  // ie: closed-callee
 #pragma omp parallel for
   for (int i = 0; i < N; ++i)
     add(y, idx[i]);

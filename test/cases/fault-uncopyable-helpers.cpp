@@ -22,7 +22,7 @@ struct Weights {
 typedef long Lanes __attribute__((vector_size(16)));
 
 static void step(Grid &grid, Lanes *lanes, long *to, const long &even) {
-  // ie: synchronises
+  // ie: scatter
 #pragma omp parallel for
   for (int i = 0; i < N; ++i)
     deposit(grid, idx[i]);

@@ -8,6 +8,8 @@ order of updates rounds. In all text, `@` stands for the kernel's name.
 
 import random
 
+import layers
+
 UNSIGNED = ["unsigned char", "unsigned short", "unsigned", "unsigned long"]
 SIGNED = ["short", "int", "long", "long long"]
 REAL = ["float", "double"]
@@ -30,6 +32,8 @@ class Kernel:
         self.operand = "(T@)(draw() % 7)"
         self.may_alias = self.may_overlap = self.may_run_twice = False
         self.after = ""
+        self.hiding = random.Random(repr(rng.getstate()))
+        self.hides = self.hiding.random() < 0.4
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -72,6 +76,9 @@ class Kernel:
         clauses = " ".join(self.clauses)
         team = self.rng.choice([""] * 4 + [" num_threads(d->threads)", " if(d->threads > 2)",
                                            " firstprivate(d)", " default(shared)"])
+        if (self.region == "combined" and self.is_cxx and not self.clauses
+                and self.hiding.random() < 0.5):
+            return layers.launched(self.hiding, self, self.body())
         if self.region == "combined":
             return self.loop(f"parallel for {clauses}{team}", self.body())
         nowait = " nowait" * (self.region == "nowait")
@@ -181,6 +188,8 @@ class Scatter(Kernel):
         element = self.at(array, offset)
         helper = f"update@_{len(self.helpers)}"
         way = self.rng.randrange(9)
+        if self.hides and self.guard != "reduction" and self.hiding.random() < 0.7:
+            return layers.hidden_update(self.hiding, self, array, row, offset, value)
         if way == 0:
             pointer = f"T@ &e = {element}" if self.is_cxx else f"T@ *const e = &{element}"
             return f"{{ {pointer};\n{self.guarded('e' if self.is_cxx else '(*e)', value, row)}\n}}"
@@ -268,6 +277,11 @@ class Gather(Kernel):
         self.may_alias = True
         self.writes = self.chance(0.5)
 
+    def load(self, index):
+        if self.hides:
+            return layers.hidden_load(self.hiding, self, "in", index)
+        return self.at("in", index)
+
     def body(self):
         row = self.rng.choice([self.at("idx", "j")] * 3 + [self.at("idx", "d->ids[j]")])
         load = self.rng.choice(["sum += {};", "sum += 2 * {};", "if (j % 7) sum -= {};",
@@ -279,9 +293,9 @@ class Gather(Kernel):
                      f"{self.at('w', self.at('own', 'i'))} = (T@)(i % 9 + 100);\n"
                      "for (long j = 3 * (long)i; j < 3 * (long)i + 3; ++j) {\n"
                      f"const long k = j % 3 == 2 ? {self.at('own', 'i')} : {row};\n"
-                     f"{load.format(self.at('in', 'k'))}\n}}")
+                     f"{load.format(self.load('k'))}\n}}")
         else:
-            text += self.over_entries(load.format(self.at("in", row)))
+            text += self.over_entries(load.format(self.load(row)))
             if self.chance(0.3):
                 text += f"\nsum += {self.at('z', self.at('idx', 'i'))};"
         text += f"\n{self.at('out', 'i')} = sum;"

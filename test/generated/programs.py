@@ -6,6 +6,7 @@ step's results. A program's text depends on its seed alone.
 
 import random
 
+import layers
 from builds import Build
 from composed import Composed
 from kernels import Gather, Scatter
@@ -25,7 +26,7 @@ template <class T> struct View {
   T *end() const { return first + count; }
 };
 #endif
-"""
+""" + layers.HEADER
 
 DECLARATIONS = """typedef {kernel.type} T@;
 typedef {kernel.index_type} I@;

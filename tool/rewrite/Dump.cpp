@@ -40,7 +40,11 @@ public:
     for (const Loop &loop : findLoops(unit)) {
       title(loop);
       if (stage == "verdict" || stage == "edits")
-        verdict(loop, stage == "edits");
+        for (const JudgedLoop &judged :
+             judgeEachBody(unit, loop, [&](const Loop &part) {
+               return judge(part, effects, areDisjoint);
+             }))
+          verdict(judged, stage == "edits");
       else
         for (const LoopInstance &instance : loop.instances)
           this->instance(instance, stage);
@@ -127,8 +131,10 @@ private:
     out << llvm::join(sorted, "");
   }
 
-  void verdict(const Loop &loop, bool showsEdits) {
-    const Verdict verdict = judge(loop, effects, areDisjoint);
+  void verdict(const JudgedLoop &judged, bool showsEdits) {
+    const auto &[loop, verdict] = judged;
+    if (!loop.condition.empty())
+      out << " in " << loop.title << "\n";
     if (const std::optional<Refusal> &refusal = verdict.refusal) {
       out << formatv(" refused as {0}, at line {1}: '{2}'\n",
                      textOf(refusal->reason).name, refusal->position.line,
@@ -148,9 +154,8 @@ private:
     out << " the team "
         << (blueprint.construct->teamMeets ? "meets" : "goes solo")
         << "\n traits: "
-        << llvm::join(
-               Executor(unit, loop.written, blueprint, paths, 0).site.traits,
-               " ")
+        << llvm::join(Executor(unit, loop, blueprint, paths, 0).site.traits,
+                      " ")
         << "\n";
     for (const Anchor &array : blueprint.indexArrays)
       out << " index array: " << plainText(unit, array.tokens) << "\n";

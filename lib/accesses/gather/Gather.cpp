@@ -1,6 +1,7 @@
 // Gathers: irregular loads. Prefetching is always legal; reading from a copy
 // needs a loop whose every write to the source can be watched.
 
+#include "analysis/Library.h"
 #include "body/Drafter.h"
 #include "body/Independence.h"
 #include "executor/Executor.h"
@@ -18,12 +19,14 @@ constexpr size_t mostLoads = 12, mostLoadsToReorder = 128;
 
 struct GatherPart : Part {
   struct Source {
+    size_t scope;
     TokenRange load;
     std::string identity;
-    bool mayCopy, isInEveryInstance;
+    bool isRecord, mayCopy, isInEveryInstance;
   };
   std::vector<Source> sources;
-  std::set<WatchEdit> watches; ///< Of the writes that may reach a source.
+  /// By scope: of the writes that may reach a source.
+  std::map<size_t, std::set<WatchEdit>> watches;
 
   static std::string nameOf(size_t source, const Executor &executor) {
     return executor.name("source" + Twine(source) + "_");
@@ -54,21 +57,29 @@ struct GatherPart : Part {
     return text;
   }
 
+  Handles handles(const Executor &executor) const override {
+    Handles handles = {"ie_source", {}};
+    for (size_t number = 0; number < sources.size(); ++number)
+      handles.names.push_back(nameOf(number, executor));
+    return handles;
+  }
+
   void change(Copy &copy, size_t scope,
               const Executor &executor) const override {
-    if (scope > 0)
-      return;
     // The check that such a loop's arrays are apart stands for the watches.
     const bool isChecked = executor.site.traits.count("IE_INDEPENDENT") &&
                            !executor.site.traits.count("IE_NEEDS_TEAM");
-    executor.addWatches(copy, watches, [&](const WatchEdit &watch) {
-      return sources[watch.holder].mayCopy && !isChecked
-                 ? nameOf(watch.holder, executor)
-                 : "";
-    });
+    if (const auto own = watches.find(scope); own != watches.end())
+      executor.addWatches(copy, own->second, [&](const WatchEdit &watch) {
+        return sources[watch.holder].mayCopy && !isChecked
+                   ? nameOf(watch.holder, executor)
+                   : "";
+      });
     for (const auto &[number, source] : llvm::enumerate(sources))
-      if (source.isInEveryInstance)
-        copy.surround(source.load, "IE_LOAD(" + nameOf(number, executor) + ", ",
+      if (source.isInEveryInstance && source.scope == scope)
+        copy.surround(source.load,
+                      (source.isRecord ? "IE_NOTED(" : "IE_LOAD(") +
+                          nameOf(number, executor) + ", ",
                       ")");
   }
 
@@ -77,36 +88,57 @@ struct GatherPart : Part {
       out << formatv("  source {0}: {1}, {2}\n", number,
                      plainText(unit, source.load),
                      source.mayCopy ? "may be copied" : "prefetched only");
-    for (const WatchEdit &watch : watches)
-      out << formatv("  watch for source {0}: {1}\n", watch.holder,
-                     plainText(unit, watch.tokens));
+    for (const auto &[scope, own] : watches)
+      for (const WatchEdit &watch : own)
+        out << formatv("  watch for source {0}: {1}\n", watch.holder,
+                       plainText(unit, watch.tokens));
   }
 };
+
+/// The lvalue that a load, or the trivial copy of a record, reads.
+const Expr *objectReadBy(const Stmt &stmt) {
+  if (const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt))
+    return cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr()
+                                                    : nullptr;
+  const std::optional<CallParts> call = asCall(stmt);
+  return call && call->callee && call->callee->isTrivial() &&
+                 call->arguments.size() == 1 &&
+                 spelled(*call->arguments[0]).isLValue()
+             ? call->arguments[0]
+             : nullptr;
+}
+
+bool canGather(QualType type, const ASTContext &ast) {
+  return !type.isVolatileQualified() &&
+         (type->isRecordType()
+              ? holdingOf(type) == Holding::Itself
+              : type->isBuiltinType() && type->isArithmeticType() &&
+                    ast.getTypeSize(type) <= 64 &&
+                    ast.getTypeSize(type) == ast.getTypeAlign(type));
+}
 
 class GatherReader : public Reader {
 public:
   explicit GatherReader(Body &body) : body(body) {}
 
   void see(const Stmt &stmt, const Frame &frame) override {
-    const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt);
-    if (!cast || cast->getCastKind() != CK_LValueToRValue || frame.caller ||
-        body.claim == Body::Claim::Whole)
+    const Expr *const read = objectReadBy(stmt);
+    // A helper that is entered only for its guards keeps its loads.
+    if (!read || body.claim == Body::Claim::Whole ||
+        (frame.caller && !body.searches &&
+         !body.entered.count(body.helperCalls.at(&frame).expr)))
       return;
-    const Expr &lvalue = *cast->getSubExpr();
-    const QualType type = lvalue.getType();
-    const ASTContext &ast = body.unit.ast;
+    const Expr &lvalue = *read;
     // A static member is the same whatever the index, and may have no address.
     if (const auto *member = dyn_cast<MemberExpr>(&bare(lvalue));
         member && isa<VarDecl>(member->getMemberDecl()))
       return;
-    if (type->isBuiltinType() && type->isArithmeticType() &&
-        !type.isVolatileQualified() && ast.getTypeSize(type) <= 64 &&
-        ast.getTypeSize(type) == ast.getTypeAlign(type) &&
+    if (canGather(lvalue.getType(), body.unit.ast) &&
         lvalue.getObjectKind() == OK_Ordinary &&
         !isa<AbstractConditionalOperator, BinaryOperator>(bare(lvalue)) &&
         !body.isPrivate(body.locator.placesOf(lvalue, frame)) &&
         body.dependenceOf(lvalue, frame).isGather()) {
-      loads.push_back({&lvalue, body.claim == Body::Claim::None});
+      loads.push_back({&lvalue, &frame, body.claim == Body::Claim::None});
       body.gathered.push_back(
           {accessTo(lvalue, false, false, frame, body.effects), true});
     }
@@ -132,14 +164,21 @@ public:
     if (isFirst)
       shared = std::make_unique<GatherPart>();
     auto &part = static_cast<GatherPart &>(*shared);
-    const Frame &frame = body.frames.front();
-    const bool isQuiet = leads && !body.synchronises && !body.updatesSeen &&
-                         !body.takesLocks && body.frames.size() == 1 &&
-                         !body.findPointerStore() &&
-                         (!body.callsUnknown || body.isTrusted);
+    const bool usesHelpers = leads && !body.entered.empty();
+    if (auto refusal = usesHelpers ? drafter.copyHelpers() : std::nullopt)
+      return refusal;
+    const bool isQuiet =
+        leads && !body.synchronises && !body.updatesSeen && !body.takesLocks &&
+        (usesHelpers || body.frames.size() == 1) && !body.findPointerStore() &&
+        (!body.callsUnknown || body.isTrusted);
 
     std::set<size_t> present;
     for (const Load &load : loads) {
+      const Frame &frame = *load.frame;
+      if (frame.caller && !usesHelpers)
+        continue;
+      const size_t scope = drafter.scopeOf(frame);
+      const bool isRecord = load.lvalue->getType()->isRecordType();
       body.dependence.of(*load.lvalue, frame);
       const Access access =
           accessTo(*load.lvalue, false, false, frame, body.effects);
@@ -150,15 +189,18 @@ public:
       const auto number = unsigned(
           llvm::find_if(part.sources,
                         [&](const GatherPart::Source &source) {
-                          return source.load.first == text->tokens.first &&
+                          return source.scope == scope &&
+                                 source.isRecord == isRecord &&
+                                 source.load.first == text->tokens.first &&
                                  source.load.last == text->tokens.last;
                         }) -
           part.sources.begin());
       if (number == part.sources.size()) {
         if (!isFirst || number == mostSources)
           continue;
-        part.sources.push_back(
-            {text->tokens, body.aliasing.identityOf(access), true, true});
+        part.sources.push_back({scope, text->tokens,
+                                body.aliasing.identityOf(access), isRecord,
+                                !isRecord, true});
       }
       present.insert(number);
       part.sources[number].mayCopy &=
@@ -194,7 +236,7 @@ private:
       if (std::optional<WatchEdit> watch = drafter.watchOf(access);
           watch && access.isWhole) {
         watch->holder = number;
-        part.watches.insert(*watch);
+        part.watches[drafter.scopeOf(*access.frame)].insert(*watch);
       } else if (!body.isTrusted) {
         return false;
       }
@@ -203,9 +245,9 @@ private:
   }
 
   Body &body;
-  /// Irregular loads of a scalar, in the loop's own text.
   struct Load {
     const Expr *lvalue;
+    const Frame *frame;
     bool isFree; ///< Not in an operand that another reader has claimed.
   };
   std::vector<Load> loads;

@@ -12,6 +12,8 @@ namespace {
 
 /// The operators that lead from an update's expression to its element.
 std::string toElement(const UpdateEdit &update) {
+  if (update.isInAtomicView)
+    return "*ie_addressInView";
   if (update.actualType.empty())
     return update.isPointer ? "*" : "";
   return "*(" + update.actualType + " *)" + (update.isPointer ? "" : "&");
@@ -153,6 +155,10 @@ struct Speller {
       }
       add({updates + "} while (0)"});
     }
+    if (!update.result.empty()) {
+      pieces.insert(pieces.begin(), "do { ");
+      add({"; " + update.result + "; } while (0)"});
+    }
     add({update.endsInSemicolon ? ";" : ""});
     copy.replace(update.statement, std::move(pieces));
     if (update.row)
@@ -230,15 +236,12 @@ std::string ScatterPart::open(const Executor &executor) const {
   return text;
 }
 
-std::string ScatterPart::handles(const Executor &executor,
-                                 bool declares) const {
+Part::Handles ScatterPart::handles(const Executor &executor) const {
   const Speller speller(*this, executor);
-  std::string text;
+  Handles handles = {"ie_target", {}};
   for (size_t number = 0; number < targets.size(); ++number)
-    text += (number ? ", " : "") +
-            std::string(declares ? "IE_TARGET_PARAMETER " : "") +
-            speller.targetName(number);
-  return text;
+    handles.names.push_back(speller.targetName(number));
+  return handles;
 }
 
 void ScatterPart::change(Copy &copy, size_t number,

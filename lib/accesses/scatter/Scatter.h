@@ -45,6 +45,9 @@ struct UpdateEdit {
   };
   std::optional<Reach> followers = {};
   std::optional<int64_t> fromLeader = {};
+  bool isInAtomicView = false;
+  /// A statement, without its semicolon, that gives an unused result a value.
+  std::string result = {};
 };
 
 /// With locked reads, a thread may have to wait for its turn, and must not do
@@ -92,7 +95,7 @@ struct ScatterPart : Part {
   }
   void describe(SiteText &, const Executor &) const override;
   std::string open(const Executor &) const override;
-  std::string handles(const Executor &, bool declares) const override;
+  Handles handles(const Executor &) const override;
   void change(Copy &, size_t scope, const Executor &) const override;
   void print(llvm::raw_ostream &, const Unit &) const override;
 };

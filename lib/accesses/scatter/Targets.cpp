@@ -172,7 +172,17 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
                      update.actualType.isNull()
                          ? ""
                          : update.type().getCanonicalType().getAsString(),
-                     rowOf(guarded)};
+                     update.result ? std::nullopt : rowOf(guarded)};
+  edit.isInAtomicView = update.isInAtomicView;
+  if (update.result) {
+    const auto *exit = dyn_cast<ReturnStmt>(update.result);
+    const auto tokens = drafter.tokensIn(
+        frame, (exit ? exit->getRetValue() : update.result)->getSourceRange());
+    if (!tokens)
+      return refusalAt(unit, Reason::NotEditable, *update.statement);
+    const std::string text = plainText(unit, *tokens);
+    edit.result = exit ? "return (__typeof__(" + text + "))0" : text + " = 0";
+  }
   for (const Update::Term &term : update.terms) {
     const auto operand =
         term.operand ? drafter.tokensIn(frame, term.operand->getSourceRange())
@@ -240,6 +250,7 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
       (known->second.target != edit.target ||
        known->second.isComplex != edit.isComplex ||
        known->second.actualType != edit.actualType ||
+       known->second.isInAtomicView != edit.isInAtomicView ||
        !llvm::equal(known->second.terms, edit.terms,
                     [](const UpdateEdit::Term &a, const UpdateEdit::Term &b) {
                       return a.op == b.op && a.conversion == b.conversion;

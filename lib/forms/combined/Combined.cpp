@@ -138,20 +138,21 @@ class Combined : public Pragma {
       constants += beforeStrips(executor);
     const std::string begin =
         formatv("IE_BEGIN({0}, {1})", executor.arguments(), teamSize(executor));
-    return {executor.branch(begin, constants, [&](size_t copy) {
-      return "#pragma omp parallel" + keptClauses(executor, true) +
-             sharingClauses(executor) + "\n{\n" +
-             (copy == 1 && hasStrips(executor)
-                  ? strips(executor, takesChunk(executor, 1)
-                                         ? runtimesChunk(executor)
-                                         : "")
-                  : executor.openLane(copy) + pace(executor, copy) +
-                        "#pragma omp for" + keptClauses(executor, false) +
-                        scheduleOf(executor, copy) + " nowait\n" +
-                        loopText(executor, copy, changes) +
-                        executor.closeLane()) +
-             "}\n";
-    })};
+    return {
+        executor.branch(branchOn(executor, begin, constants), [&](size_t copy) {
+          return "#pragma omp parallel" + keptClauses(executor, true) +
+                 sharingClauses(executor) + "\n{\n" +
+                 (copy == 1 && hasStrips(executor)
+                      ? strips(executor, takesChunk(executor, 1)
+                                             ? runtimesChunk(executor)
+                                             : "")
+                      : executor.openLane(copy) + pace(executor, copy) +
+                            "#pragma omp for" + keptClauses(executor, false) +
+                            scheduleOf(executor, copy) + " nowait\n" +
+                            loopText(executor, copy, changes) +
+                            executor.closeLane()) +
+                 "}\n";
+        })};
   }
 
   /// Constants of an enclosing function, in the header of a lambda's loop.

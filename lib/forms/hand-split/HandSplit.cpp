@@ -58,7 +58,7 @@ class HandSplit : public Pragma {
   std::vector<Wrap> spell(const Executor &executor) const override {
     const std::string begin =
         formatv("IE_BEGIN({0}, {1})", executor.arguments(), teamSize(executor));
-    return {executor.branch(begin, "", [&](size_t copy) {
+    return {executor.branch(branchOn(executor, begin), [&](size_t copy) {
       return "#pragma omp parallel" + keptClauses(executor, true) +
              keptClauses(executor, false) + sharingClauses(executor) + "\n{\n" +
              executor.openLane(copy) +

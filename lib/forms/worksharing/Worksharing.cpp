@@ -103,7 +103,8 @@ class Worksharing : public Pragma {
     if (!teamMeets)
       return spellSolo(executor);
     return {executor.branch(
-        "IE_BEGIN_TEAM(" + executor.arguments() + ")", "", [&](size_t copy) {
+        branchOn(executor, "IE_BEGIN_TEAM(" + executor.arguments() + ")"),
+        [&](size_t copy) {
           return "{\n" +
                  (hasStrips()
                       ? beforeStrips(executor) + strips(executor)
@@ -119,19 +120,27 @@ class Worksharing : public Pragma {
   std::vector<Wrap> spellSolo(const Executor &executor) const {
     const Unit &unit = executor.unit;
     const std::string copy = executor.name("copy");
-    std::vector<Wrap> wraps = {
-        {*editableRange(unit, *executor.loop.directive),
-         executor.laidOut(executor.head() + "const int " + copy +
-                              " = IE_BEGIN_SOLO(" + executor.arguments() +
-                              ");\n" + executor.openLane(1, copy) +
-                              pace(executor, 1),
-                          0),
-         executor.laidOut(executor.closeLane() +
-                              (executor.needs(&Needs::defers) && !hasNowait
-                                   ? "#pragma omp barrier\n"
-                                   : "") +
-                              executor.tail(),
-                          1)}};
+    const std::string opening = executor.head() + "const int " + copy +
+                                " = IE_BEGIN_SOLO(" + executor.arguments() +
+                                ");\n" + executor.openLane(1, copy) +
+                                pace(executor, 1),
+                      closing = executor.closeLane() +
+                                (executor.needs(&Needs::defers) && !hasNowait
+                                     ? "#pragma omp barrier\n"
+                                     : "") +
+                                executor.tail(),
+                      executes =
+                          copy + (isSliced() ? " && ie_step(&" +
+                                                   executor.name("pace") + ")"
+                                             : "");
+    if (executor.isConditional())
+      return {executor.instead(
+          opening + asWritten(executor, flushesFirst ? " nowait" : "") +
+          aroundBody(executor, eitherBody(executor, executes, ""), Copy(unit)) +
+          closing)};
+    std::vector<Wrap> wraps = {{*executorRange(unit, *executor.loop.directive),
+                                executor.laidOut(opening, 0),
+                                executor.laidOut(closing, 1)}};
     if (mayBeTiny && bounds && bounds->isPortable && canSlice)
       wraps.insert(
           wraps.begin(),
@@ -151,15 +160,12 @@ class Worksharing : public Pragma {
           0, unit.sources(), unit.ast.getLangOpts());
       wraps.push_back({{last, last}, " nowait", "", /*isInline=*/true});
     }
-    wraps.push_back(
-        {*spelledRange(unit, body),
-         executor.laidOut(
-             "{\nif (" + copy +
-                 (isSliced() ? " && ie_step(&" + executor.name("pace") + ")"
-                             : "") +
-                 ") {\n" + executor.copyOf(body, 1, Copy(unit)) + "} else {\n",
-             1),
-         executor.laidOut("}\n}\n", 3)});
+    wraps.push_back({*spelledRange(unit, body),
+                     executor.laidOut("{\nif (" + executes + ") {\n" +
+                                          executor.copyOf(body, 1, Copy(unit)) +
+                                          "} else {\n",
+                                      1),
+                     executor.laidOut("}\n}\n", 3)});
     return wraps;
   }
 

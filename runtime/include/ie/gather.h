@@ -97,7 +97,13 @@ IE_INLINE void ie_fetch(ie_source *__source, void *__value, const void *__at,
                    __bytes);
 }
 
-/* The value of a scalar lvalue. */
+/* A record is read in place, and the source hears of its first bytes. */
+IE_INLINE void ie_note(ie_source *__source, const void *__at,
+                       ie_size __alignment) {
+  (void)ie_fetchUnstreamed(__source, __at, __alignment < 8 ? __alignment : 8);
+}
+
+/* IE_LOAD is the value of a scalar lvalue, and IE_NOTED a record itself. */
 #ifdef __cplusplus
 extern "C++" {
 template <class _Tp>
@@ -106,9 +112,21 @@ IE_INLINE _Tp ie_load(ie_source *__source, const _Tp &__element) {
   ie_fetch(__source, &__value, &__element, sizeof __value);
   return __value;
 }
+template <class _Tp>
+IE_INLINE _Tp &ie_noted(ie_source *__source, _Tp &__record) {
+  ie_note(__source, __builtin_addressof(__record), __alignof__(_Tp));
+  return __record;
+}
 }
 #define IE_LOAD(source, ...) ie_load(source, (__VA_ARGS__))
+#define IE_NOTED(source, ...) ie_noted(source, (__VA_ARGS__))
 #else
+#define IE_NOTED(source, ...)                                                  \
+  (*__extension__({                                                            \
+    __auto_type __ie_record = &(__VA_ARGS__);                                  \
+    ie_note(source, __ie_record, __alignof__(*__ie_record));                   \
+    __ie_record;                                                               \
+  }))
 #define IE_LOAD(source, ...)                                                   \
   __extension__({                                                              \
     __auto_type __ie_element = &(__VA_ARGS__);                                 \

@@ -25,12 +25,15 @@
 #undef real
 #pragma push_macro("imag")
 #undef imag
+#pragma push_macro("ptr")
+#undef ptr
 /* Fields that sources which 0.1 rewrote spell. */
 #pragma push_macro("copy")
 #undef copy
 #pragma push_macro("isHeld")
 #undef isHeld
 
+#include <ie/bodies.h>
 #include <ie/flags.h>
 #include <ie/frame.h>
 #include <ie/gather.h>
@@ -48,6 +51,7 @@
 #pragma pop_macro("size")
 #pragma pop_macro("real")
 #pragma pop_macro("imag")
+#pragma pop_macro("ptr")
 #pragma pop_macro("copy")
 #pragma pop_macro("isHeld")
 

@@ -69,9 +69,8 @@ IE_INLINE void ie_startTarget(ie_target *__local, ie_lane *__lane,
   struct ie_target name[1];                                                    \
   ie_startTarget(name, lane, index, base)
 
-/* For the copy of a function that the loop calls. */
-#define IE_TARGET_PARAMETER __attribute__((__unused__)) struct ie_target *const
-#define IE_HELPER __attribute__((__unused__)) static
+/* Sources that 0.1 rewrote spell it. */
+#define IE_TARGET_PARAMETER IE_PARAMETER(ie_target)
 
 /* Memory for a row of updates outside the window, or null. */
 IE_API void *ie_holdRow(ie_target *, ie_address, ie_size __bytes, int __kind);
@@ -124,6 +123,11 @@ IE_INLINE auto ie_realPart(const _Tp &__z) -> decltype(__z.real()) {
 template <class _Tp>
 IE_INLINE auto ie_imaginaryPart(const _Tp &__z) -> decltype(__z.imag()) {
   return __z.imag();
+}
+/* What a Kokkos view with the Atomic trait gives for an element. */
+template <class _Tp>
+IE_INLINE auto ie_addressInView(const _Tp &__proxy) -> decltype(+__proxy.ptr) {
+  return __proxy.ptr;
 }
 }
 #define IE_WRAPPING(T) typename ie_wrapping<T>::ie_type

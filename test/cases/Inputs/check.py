@@ -2,7 +2,7 @@
 
 Builds a case plainly and through ie-wrap, with GCC and with Clang. Both must print the same under
 every setting. A comment on the line before a pragma pins that loop's verdict, and a case must
-have one:
+have one. Where the pragma runs a lambda or a functor, the comment goes before that:
 
     // ie: scatter, // ie: gather   an executor of that kind runs
     // ie: reordered                so does `reorder`, with 2 threads
@@ -72,16 +72,24 @@ def executors(wrapped, settings):
     return [site for site in sites if site["executor"]]
 
 
+def line_of(loop):
+    if closure := re.search(r" with the lambda at [^:]*:(\d+)", loop["function"]):
+        return int(closure[1])
+    functor = re.search(r" with (\w+)", loop["function"])
+    before, found, _ = case.read_text().partition(f"struct {functor[1]} " if functor else "\0")
+    return before.count("\n") + 1 if found else loop["line"]
+
+
 def verdicts(command, wrapped, wanted):
     """By line. They come from the report of a build with this compiler, and from a run."""
     database = folder / "compile_commands.json"
     database.write_text(json.dumps(
         [{"directory": str(folder), "file": str(case), "arguments": [*command, "-c"]}]))
     loops = json.loads(run(["ie-rewrite", "-p", folder, "--report=json"]))["loops"]
-    found = {loop["line"]: loop.get("reason") or "original" for loop in loops}
-    running = {site["line"]: site["kind"] for site in executors(wrapped, SETTINGS[0])}
+    found = {line_of(loop): loop.get("reason") or "original" for loop in loops}
+    running = {line_of(site): site["kind"] for site in executors(wrapped, SETTINGS[0])}
     if lines := [line for line in running if wanted.get(line) in ("reordered", "in order")]:
-        reordered = [site["line"] for site in executors(
+        reordered = [line_of(site) for site in executors(
             wrapped, "OMP_NUM_THREADS=2 IE_STRATEGY=reorder") if site["strategy"] == "reorder"]
         running |= {line: "reordered" if line in reordered else "in order" for line in lines}
     return found | running

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 KEYWORDS = """auto bool case char class const constexpr decltype defined do double else enum extern
-    false float for if inline int long operator return short signed sizeof static static_cast struct
-    switch template true typedef typename union unsigned void volatile while omp""".split()
+    false float for friend if inline int long operator return short signed sizeof static
+    static_assert static_cast struct switch template true typedef typename union unsigned void
+    volatile while omp""".split()
 
 text = "".join(header.read_text() for header in Path(sys.argv[1]).glob("*.h"))
 code = re.sub(r"/\*.*?\*/", "", text, flags=re.S)

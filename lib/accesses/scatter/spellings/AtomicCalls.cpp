@@ -1,6 +1,7 @@
-// The `__sync` and `__atomic` builtins, and `std::atomic_ref`.
+// The `__sync` and `__atomic` builtins, `std::atomic_ref`, and Kokkos' atomics.
 
 #include "accesses/scatter/Scatter.h"
+#include "analysis/Kokkos.h"
 #include "analysis/Library.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -41,6 +42,10 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
   if (!whole)
     return std::nullopt;
   const Expr &expr = bare(*bare(*whole).IgnoreParenCasts());
+  if (std::optional<Update> update = matchKokkosUpdate(expr, ast)) {
+    update->statement = &statement;
+    return update;
+  }
   Update update = {&statement, nullptr, true, {}, {}};
   std::optional<Operator> op;
   const Expr *operand = nullptr, *order = nullptr;
@@ -95,8 +100,14 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
 
 size_t takeAtomicCall(ScatterReader &reader, ArrayRef<const Stmt *> statements,
                       const Frame &frame) {
-  const std::optional<Update> update =
-      matchAtomicCall(*statements[0], reader.unit.ast);
+  const auto *exit = dyn_cast<ReturnStmt>(statements[0]);
+  const bool isDropped =
+      exit && exit->getRetValue() && reader.body.dropsResult(frame) &&
+      spelled(*exit->getRetValue()).getType()->isArithmeticType();
+  std::optional<Update> update = matchAtomicCall(
+      isDropped ? *exit->getRetValue() : *statements[0], reader.unit.ast);
+  if (update && isDropped)
+    update->statement = update->result = exit;
   if (update)
     reader.addUpdate(*update, ScatterReader::Guard::Atomic, frame);
   return update.has_value();

@@ -41,7 +41,10 @@ SwapRun::Flow SwapRun::execute(const Stmt &stmt) {
           !(made && !made->getNumArgs() && made->getConstructor()->isTrivial());
       declared.insert(variable);
       const Value value =
-          assign(variable, isSet ? evaluate(*variable->getInit()) : Value());
+          assign(variable, !isSet ? Value()
+                           : variable->getType()->isPointerType()
+                               ? pointTo(*variable->getInit())
+                               : evaluate(*variable->getInit()));
       return variable->hasLocalStorage() && !variable->hasAttrs() &&
              !variable->getType()->isReferenceType() &&
              !variable->getType()->isVariablyModifiedType() &&
@@ -164,6 +167,9 @@ bool SwapRun::setElement(const Expr &expr, bool isPointer) {
        isa<CastExpr>(element);
        step = stepOf(*element))
     element = &bare(*step.base);
+  if (const auto known = values.find(variableNamedBy(&spelled(*element)));
+      isPointer && known != values.end())
+    return known->second.kind == Kind::Address && hasElementSize(accessed);
   if (const Step step = stepOf(*element);
       step.kind == (isPointer ? Step::Kind::AddressOf : Step::Kind::Pointee))
     return setElement(*step.base, !isPointer) && hasElementSize(accessed);
@@ -181,6 +187,13 @@ bool SwapRun::setElement(const Expr &expr, bool isPointer) {
                             ->getTemplateArgs()[0]
                             .getAsType();
   return update.type()->isArithmeticType() && hasElementSize(accessed);
+}
+
+SwapRun::Value SwapRun::pointTo(const Expr &pointer) {
+  // Without a cast, the variable itself can stay, and name the element.
+  usesReference =
+      isa<ExplicitCastExpr>(spelled(pointer)) && setElement(pointer, true);
+  return usesReference ? Value{Kind::Address} : Value();
 }
 
 SwapRun::Value SwapRun::read(const Expr &element, bool isPointer) {
@@ -280,14 +293,17 @@ SwapRun::Value SwapRun::evaluateBinary(const BinaryOperator &binary) {
   const Value left = side(*binary.getLHS()), right = side(*binary.getRHS());
   if (binary.isComparisonOp())
     return compare(binary, left, right);
-  const auto op = binary.isAssignmentOp()
-                      ? std::nullopt
-                      : operatorOf(BinaryOperator::getOverloadedOperator(
-                            binary.getOpcode()));
-  if (op && left.kind == Kind::Seen && right.kind == Kind::Operand)
-    return {Kind::Combined, left.reading, {*op, right.term.operand}};
-  if (op && op != Operator::Sub && left.kind == Kind::Operand &&
-      right.kind == Kind::Seen)
+  const auto op =
+      operatorOf(BinaryOperator::getOverloadedOperator(binary.getOpcode()));
+  if (op && left.kind == Kind::Seen && right.kind == Kind::Operand) {
+    const Value value = {
+        Kind::Combined, left.reading, {*op, right.term.operand}};
+    return binary.isAssignmentOp()
+               ? assign(holderOf(*binary.getLHS(), false), value)
+               : value;
+  }
+  if (op && op != Operator::Sub && !binary.isAssignmentOp() &&
+      left.kind == Kind::Operand && right.kind == Kind::Seen)
     return {Kind::Combined, right.reading, {*op, left.term.operand}};
   return {};
 }

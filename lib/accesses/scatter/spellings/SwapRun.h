@@ -33,6 +33,7 @@ private:
       Operand,  ///< That of `term`, which uses no value of the run.
       Truth,
       Reference, ///< A `std::atomic_ref` to the element.
+      Address,   ///< A pointer to it.
     } kind = Kind::Unknown;
     unsigned reading = 0;
     Update::Term term = {};
@@ -49,6 +50,7 @@ private:
   Value evaluateBinary(const clang::BinaryOperator &binary);
   Value evaluateCall(const clang::Expr &expr);
   Value compare(const clang::BinaryOperator &binary, Value left, Value right);
+  Value pointTo(const clang::Expr &pointer);
   Value read(const clang::Expr &element, bool isPointer);
   /// Gives the truth of its success. A failure makes a new reading.
   Value swap(const Value &expected, const Value &desired);

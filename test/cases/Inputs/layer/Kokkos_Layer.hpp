@@ -1,0 +1,69 @@
+// A small library in the shape of Kokkos' OpenMP back end: views that share
+// their memory, updates in assembly, and pragmas in a launcher's members.
+#pragma once
+
+#include <omp.h>
+#include <type_traits>
+
+namespace Kokkos {
+
+template <class T> void atomic_add(T *place, std::common_type_t<T> amount) {
+  __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+  __asm__ volatile("" : "+m"(*place));
+}
+
+template <class T> T atomic_fetch_add(T *place, std::common_type_t<T> amount) {
+  __asm__ volatile("" : "+m"(*place));
+  return __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+}
+
+template <class T> void atomic_inc(T *place) { atomic_add(place, 1); }
+
+namespace Impl {
+
+template <class T> struct AtomicDataElement {
+  T *const ptr;
+  void operator+=(T amount) const { atomic_add(ptr, amount); }
+};
+
+inline int poolSize() { return omp_get_max_threads(); }
+
+template <class Functor> class ParallelFor {
+public:
+  ParallelFor(const Functor &functor, long end) : functor(functor), end(end) {}
+
+  void execute() const {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma omp parallel for schedule(static) num_threads(poolSize())
+#else
+#pragma omp parallel for schedule(static, 64) num_threads(poolSize())
+#endif
+    for (long i = 0; i < end; ++i) {
+      work(functor, i);
+    }
+  }
+
+private:
+  static void work(const Functor &body, long i) { body(i); }
+
+  const Functor functor;
+  const long end;
+};
+
+} // namespace Impl
+
+template <class T> struct View {
+  T *first;
+  T &operator()(long i) const { return first[i]; }
+};
+
+template <class T> struct AtomicView {
+  T *first;
+  Impl::AtomicDataElement<T> operator()(long i) const { return {first + i}; }
+};
+
+template <class Functor> void parallel_for(long end, const Functor &functor) {
+  Impl::ParallelFor<Functor>(functor, end).execute();
+}
+
+} // namespace Kokkos

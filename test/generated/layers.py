@@ -1,0 +1,96 @@
+"""Ways to put a loop's body, an update or a load out of the pragma's sight.
+
+The layers are shared by all kernels of a file, so one pragma serves several bodies.
+"""
+
+HEADER = """#ifdef __cplusplus
+template <class F> void forAll(long n, F f) {
+#pragma omp parallel for
+  for (long i = 0; i < n; ++i)
+    f(i);
+}
+template <class F> void runOne(const F &f, long i) { f(i); }
+template <class F> void forAllInChunks(long n, const F &f) {
+#pragma omp parallel for schedule(dynamic, 16)
+  for (int i = 0; i < (int)n; ++i)
+    runOne(f, i);
+}
+template <class F> void forAllInRegion(long n, F &&f) {
+#pragma omp parallel
+  {
+#pragma omp for
+    for (long i = 0; i < n; ++i)
+      f(i);
+  }
+}
+template <class F> struct Launch {
+  const F functor;
+  const long n;
+  static int team() { return omp_get_max_threads(); }
+  static void work(const F &f, long i) { f(i); }
+  void execute() const {
+#pragma omp parallel for schedule(static) num_threads(team())
+    for (long i = 0; i < n; ++i)
+      work(functor, i);
+  }
+};
+template <class F> void launch(long n, const F &f) { Launch<F>{f, n}.execute(); }
+template <class F> void apply(F f) { f(); }
+#endif
+"""
+
+
+def launched(rng, kernel, body):
+    """Runs `body` for each `i` through one of the layers."""
+    layer = rng.choice(["forAll", "forAllInChunks", "forAllInRegion", "launch"])
+    call = f"{layer}({kernel.name('n')}, {{}});\n"
+    if kernel.access in ("member", "global") and rng.random() < 0.5:
+        kernel.helpers.append(
+            f"struct Body@ {{\nData@ *d;\nvoid operator()(long i) const {{\n{body}\n}}\n}};")
+        return call.format("Body@{d}")
+    closure = f"[{rng.choice('&=')}]({rng.choice(['long', 'const long', 'auto'])} i) {{\n{body}\n}}"
+    if rng.random() < 0.3:
+        return f"const auto body = {closure};\n" + call.format("body")
+    return call.format(closure)
+
+
+def hidden_update(rng, kernel, array, row, offset, value):
+    """An update in a lambda, a functor, a method or a wrapper whose result is dropped."""
+    name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
+    update = kernel.guarded("a[k]", "x", "r")
+    way = rng.choice(["wrapper"] + ["lambda", "applied", "functor", "method"] * kernel.is_cxx)
+    if way == "wrapper":
+        if kernel.guard == "builtin":
+            update = f"return {update}"
+        elif kernel.guard == "atomic":
+            update = (f"T@ old;\n#pragma omp atomic capture\n{{ old = a[k]; a[k] {kernel.op}= x; }}"
+                      "\nreturn old;")
+        else:
+            update += "\nreturn x;"
+        kernel.helpers.append(
+            f"static T@ {name}(struct Data@ *d, T@ *a, long r, long k, T@ x) {{\n{update}\n}}")
+        return f"{name}(d, {first}, {row}, {offset}, {value});"
+    if way in ("lambda", "applied"):
+        closure = (f"[{rng.choice('&=')}]() {{\n"
+                   f"{kernel.guarded(kernel.at(array, offset), value, row)}\n}}")
+        return f"apply({closure});" if way == "applied" else f"{{ auto f = {closure};\nf(); }}"
+    method = "operator()" if way == "functor" else "add"
+    kernel.helpers.append(f"struct {name} {{\nData@ *d;\nT@ *a;\n"
+                          f"void {method}(long r, long k, T@ x) const {{\n{update}\n}}\n}};")
+    return (f"{{ const {name} sink = {{d, {first}}};\n"
+            f"sink{'.add' * (way == 'method')}({row}, {offset}, {value}); }}")
+
+
+def hidden_load(rng, kernel, array, index):
+    """An element that a helper, a record or a lambda gives."""
+    name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
+    way = rng.choice(["helper", "record"] + ["lambda"] * kernel.is_cxx)
+    if way == "lambda":
+        return f"[&](long at) {{ return {kernel.at(array, 'at')}; }}({index})"
+    load = "return a[k];"
+    if way == "record":
+        kernel.helpers.append(f"struct __attribute__((may_alias)) {name}Row {{ T@ value; }};")
+        load = (f"const struct {name}Row row = ((const struct {name}Row *)a)[k];\n"
+                "return row.value;")
+    kernel.helpers.append(f"static T@ {name}(const T@ *a, long k) {{\n{load}\n}}")
+    return f"{name}({first}, {index})"
