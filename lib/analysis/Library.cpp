@@ -206,6 +206,10 @@ bool isAccessor(const FunctionDecl &function) {
     return function.isOverloadedOperator() && isCursor(operand);
   }
 
+  if (isa<CXXConversionDecl>(method) &&
+      method->getReturnType()->isReferenceType() &&
+      nameOf(*method->getParent()) == "Eigen::internal::evaluator")
+    return true;
   const Class *owner =
       classOf(QualType(method->getParent()->getTypeForDecl(), 0));
   if (!owner || owner->isCursor())

@@ -21,6 +21,16 @@ void noteFirst(const Stmt *&first, const Stmt &stmt) {
     first = &stmt;
 }
 
+/// A library's function touches what it is given, whatever its text does.
+bool goesByContract(const Frame &frame) {
+  return !frame.isScanned && isLibrary(*frame.function);
+}
+
+QualType classAround(const FunctionDecl &function) {
+  const auto *owner = dyn_cast<CXXRecordDecl>(function.getParent());
+  return owner ? QualType(owner->getTypeForDecl(), 0) : QualType();
+}
+
 bool mayWriteThrough(QualType parameter) {
   return (parameter->isPointerType() || parameter->isReferenceType()) &&
          !parameter->getPointeeType().isConstQualified();
@@ -188,7 +198,7 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   } else if (isa<AtomicExpr>(stmt) || (isa<OMPExecutableDirective>(stmt) &&
                                        !isa<OMPSimdDirective>(stmt))) {
     noteFirst(synchronises, stmt);
-  } else if (isa<AsmStmt>(stmt) && !isLibrary(*frame.function)) {
+  } else if (isa<AsmStmt>(stmt) && !goesByContract(frame)) {
     noteUnknown(stmt, "asm");
   }
 }
@@ -243,7 +253,7 @@ void Scan::addLvalue(const Expr &lvalue, bool writes, const Frame &frame) {
   if (lvalue.getType().isVolatileQualified() ||
       lvalue.getType()->isAtomicType())
     noteFirst(synchronises, lvalue);
-  if (isLibrary(*frame.function))
+  if (goesByContract(frame))
     return;
   // One side may be a constant that has no address to watch.
   if (const Step choice = stepOf(spelled(lvalue));
@@ -298,7 +308,7 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
   }
   // A destructor's effects leave its own object out, as dying with the caller.
   if (isa<CXXDestructorDecl>(call.callee) && !call.callee->isTrivial() &&
-      !isLibrary(*frame.function))
+      !goesByContract(frame))
     return noteUnknown(site, "an explicit destructor call");
   if (call.isVirtual) {
     const Overriders &overriders =
@@ -330,13 +340,16 @@ void Scan::scanCall(const CallParts &call, const Expr &site,
                  variable.getLocation());
            });
   };
-  if (behaviour == Behaviour::Outputs && !isLibrary(*frame.function) &&
+  if (behaviour == Behaviour::Outputs && !goesByContract(frame) &&
       (isOwnStream(call.object) || llvm::any_of(call.arguments, isOwnStream)))
     noteUnknown(site, "a stream of the program's own");
-  if (isLibrary(*frame.function))
+  if (goesByContract(frame))
     return addLentResult(*call.callee, site, frame);
   if (isLibrary(*call.callee))
     addMovedCursors(call, frame);
+  if (isLibraryClass(classAround(*call.callee),
+                     "Eigen::SparseCompressedBase::InnerIterator"))
+    return scanSparseCursor(call, site, frame);
   if (isAccessor(*call.callee)) {
     // A map takes its key by reference.
     if (call.object && call.callee->getIdentifier())
@@ -397,6 +410,24 @@ void Scan::addMovedCursors(const CallParts &call, const Frame &frame) {
                          argument->getType()->isPointerType());
 }
 
+/// It reads the matrix's indices, and only locates its values.
+void Scan::scanSparseCursor(const CallParts &call, const Expr &site,
+                            const Frame &frame) {
+  const auto &method = cast<CXXMethodDecl>(*call.callee);
+  if (call.object && !method.isConst()) {
+    accesses.push_back(accessTo(*call.object,
+                                call.object->getType()->isPointerType(), true,
+                                frame, effects));
+    accesses.back().type = pointerClass.str();
+  }
+  for (const FieldDecl *field : method.getParent()->fields())
+    if (field->getName() == "m_indices")
+      accesses.push_back(
+          {&frame, &site, nullptr, false, "", Places(1), false,
+           aliasClassOf(field->getType()->getPointeeType(), effects.unit.ast),
+           ""});
+}
+
 void Scan::scanLibraryCall(const CallParts &call, const Expr &site,
                            const Frame &frame) {
   if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
@@ -427,7 +458,7 @@ void Scan::touchArgument(const Expr &argument, bool writes, const Expr &site,
   const QualType pointee =
       type->isPointerType() ? type->getPointeeType() : type;
   const auto *closure = type->getAsCXXRecordDecl();
-  if (isLibrary(*frame.function) || isStream(type, effects.unit.ast) ||
+  if (goesByContract(frame) || isStream(type, effects.unit.ast) ||
       type->isFunctionType() || type->isFunctionPointerType() ||
       (closure && closure->isLambda()) || isFreshLibraryValue(argument))
     return;
@@ -480,7 +511,7 @@ void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
         continue;
       // What the library passes on, its caller has touched by signature, which
       // says nothing of `mutable` members.
-      if (isLibrary(*frame.function)) {
+      if (goesByContract(frame)) {
         if (!touch.writes || isLibrary(callee) ||
             !promisesConstant(callee, touch.parameter))
           continue;

@@ -78,6 +78,8 @@ private:
   void addLentResult(const clang::FunctionDecl &callee, const clang::Expr &site,
                      const Frame &frame);
   void addMovedCursors(const CallParts &call, const Frame &frame);
+  void scanSparseCursor(const CallParts &call, const clang::Expr &site,
+                        const Frame &frame);
   void scanLibraryCall(const CallParts &call, const clang::Expr &site,
                        const Frame &frame);
   void touchArgument(const clang::Expr &argument, bool writes,

@@ -18,6 +18,18 @@ bool mayBeGather(const Touch &touch) {
          touch.type != pointerClass;
 }
 
+/// True if the pragma gives no variable a meaning that it lacks without it.
+bool mayRunAlone(const OMPParallelForDirective &nested) {
+  const auto *loop = dyn_cast<ForStmt>(nested.getRawStmt());
+  return loop && isa_and_nonnull<DeclStmt>(loop->getInit()) &&
+         llvm::all_of(nested.clauses(), [](const OMPClause *clause) {
+           const auto *schedule = dyn_cast<OMPScheduleClause>(clause);
+           const Expr *chunk = schedule ? schedule->getChunkSize() : nullptr;
+           return schedule &&
+                  (!chunk || isa<IntegerLiteral>(chunk->IgnoreImplicit()));
+         });
+}
+
 /// What `copyin` and declared reductions run.
 llvm::SmallVector<const Expr *> codeAroundLanes(const OMPClause &clause) {
   llvm::SmallVector<const Expr *> code;
@@ -56,8 +68,8 @@ Body::Body(const LoopInstance &loop, ArrayRef<const AccessKind *> kinds,
       dependence(effects.variables, sharing.changed, sharing.counters) {
   for (const AccessKind *kind : kinds)
     readers.push_back(kind->createReader(*this));
-  const Frame &frame =
-      frames.emplace_back(Frame{loop.function, {}, nullptr, &sharing.changed});
+  const Frame &frame = frames.emplace_back(
+      Frame{loop.function, {}, nullptr, &sharing.changed, /*isScanned=*/true});
   // A parallel range `for` loads its element in each iteration.
   if (loop.counted())
     OMPLoopBasedDirective::doForAllLoops(
@@ -156,6 +168,12 @@ bool Body::intercept(const Stmt &stmt, const Frame &frame) {
       atomic && !nearMiss &&
       dependenceOf(*atomic->getPtr(), frame).isIrregular())
     nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&stmt))
+    for (const auto &[capture, value] :
+         llvm::zip(lambda->captures(), lambda->capture_inits()))
+      if (value && !lambda->isInitCapture(&capture))
+        forEachDescendant(
+            *value, [&](const Stmt &part) { captureLoads.insert(&part); });
   for (const auto &reader : readers)
     reader->see(stmt, frame);
   return enterHelper(stmt, frame);
@@ -189,8 +207,11 @@ void Body::scanStatement(const Stmt &stmt, const Frame &frame) {
                       llvm::IsaPred<OMPReductionClause, OMPSimdlenClause,
                                     OMPSafelenClause, OMPAlignedClause>))
       neededSimd = &stmt;
-    simdPragmas.push_back({&stmt, &frame});
+    innerPragmas.push_back({&stmt, &frame});
     scanSequence(simd->getRawStmt(), frame);
+  } else if (const auto *nested = dyn_cast<OMPParallelForDirective>(&stmt);
+             nested && mayRunAlone(*nested)) {
+    scanNested(*nested, frame);
   } else if (!scanControl(stmt, frame)) {
     const Stmt *before = synchronises;
     scan(stmt, frame);
@@ -198,6 +219,23 @@ void Body::scanStatement(const Stmt &stmt, const Frame &frame) {
       for (const auto &reader : readers)
         reader->seeSynchronising(stmt, frame);
   }
+}
+
+/// Its iterations run on the thread that meets it, as they do by default.
+void Body::scanNested(const OMPParallelForDirective &nested,
+                      const Frame &frame) {
+  const std::array notes = {&synchronises, &usesThreadIdentity, &callsUnknown};
+  std::array<const Stmt *, notes.size()> before = {};
+  for (auto [note, kept] : llvm::zip(notes, before))
+    std::swap(*note, kept);
+  scanSequence(nested.getRawStmt(), frame);
+  const bool needsItsTeam = synchronises || usesThreadIdentity || callsUnknown;
+  for (auto [note, kept] : llvm::zip(notes, before))
+    *note = kept ? kept : *note;
+  if (!needsItsTeam)
+    innerPragmas.push_back({&nested, &frame});
+  else if (!synchronises)
+    synchronises = &nested;
 }
 
 bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
@@ -241,7 +279,8 @@ bool Body::enterHelper(const Stmt &stmt, const Frame &frame) {
     return false;
   const Effects &known = effects.of(*call->callee);
   if (!entered.count(&stmt) && !known.synchronises &&
-      !(searches && llvm::any_of(known.touches, mayBeGather)))
+      !(searches &&
+        (isLibrary(*call->callee) || llvm::any_of(known.touches, mayBeGather))))
     return false;
   const FunctionDecl *helper = definitionOf(*call, frame);
   const std::optional<Entrance> entrance =

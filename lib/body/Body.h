@@ -43,14 +43,16 @@ public:
     bool dropsResult; ///< It gives a number that nothing uses.
   };
   std::map<const Frame *, HelperCall> helperCalls;
-  /// No executor runs under `simd`. The last is one that cannot just be
-  /// dropped.
-  std::vector<Located> simdPragmas;
+  /// An executor drops each `simd` and nested `parallel for`. The last is a
+  /// `simd` that cannot just be dropped.
+  std::vector<Located> innerPragmas;
   const clang::Stmt *neededSimd = nullptr;
   /// A `cancel` or `scan`, which ties the body to its own construct.
   const clang::Stmt *cancels = nullptr;
   /// The range `for` whose variable each implicit load initialises.
   std::map<const clang::Stmt *, const clang::CXXForRangeStmt *> rangeLoads;
+  /// Those of a lambda's capture list have no text that could be watched.
+  std::set<const clang::Stmt *> captureLoads;
   /// Locks that a reader has taken, and `updatesSeen`, are not in
   /// `synchronises`.
   bool takesLocks = false;
@@ -99,6 +101,8 @@ private:
   void scanClauses(const clang::OMPExecutableDirective &directive,
                    const Frame &frame);
   void scanStatement(const clang::Stmt &stmt, const Frame &frame);
+  void scanNested(const clang::OMPParallelForDirective &nested,
+                  const Frame &frame);
   bool scanControl(const clang::Stmt &stmt, const Frame &frame);
   bool enterHelper(const clang::Stmt &stmt, const Frame &frame);
   bool dropsResultOf(const clang::CallExpr &call, const Frame &frame) const;

@@ -112,6 +112,11 @@ bool isWrittenOut(const CallExpr &call, const Unit &unit) {
                              call.getDirectCallee()->getOverloadedOperator());
 }
 
+/// A library's loop may keep its body in a method beside it.
+bool isPartOfLoop(const FunctionDecl &helper, const FunctionDecl &owner) {
+  return isa<CXXMethodDecl>(helper) && helper.getParent() == owner.getParent();
+}
+
 const Stmt *fullExpressionAround(const Stmt &call, const Stmt &code) {
   if (isa<Expr>(code))
     return anyIn(code, [&](const Stmt &stmt) { return &stmt == &call; })
@@ -130,7 +135,8 @@ const FunctionDecl *Body::definitionOf(const CallParts &call,
                                        const Frame &frame) const {
   const FunctionDecl *helper = nullptr;
   if (!call.callee || call.isVirtual || !call.callee->hasBody(helper) ||
-      isLibrary(*helper) || isKokkosAtomic(*helper) || helper->isVariadic() ||
+      (isLibrary(*helper) && !isPartOfLoop(*helper, *loop.function)) ||
+      isKokkosAtomic(*helper) || helper->isVariadic() ||
       helper->isDefaulted() || mayBeReplaced(*helper) ||
       helper->hasCXXExplicitFunctionObjectParameter() ||
       !isa_and_nonnull<CompoundStmt>(helper->getBody()) ||

@@ -63,6 +63,8 @@ std::optional<WatchEdit> Drafter::watchOf(const Access &access) const {
   if (const auto range = body.rangeLoads.find(access.site);
       range != body.rangeLoads.end())
     return watchOfElement(access, *range->second);
+  if (body.captureLoads.count(access.site))
+    return std::nullopt;
   if (access.container && !access.writes)
     return watch(WatchEdit::Form::Container,
                  spelled(*access.container).getSourceRange());

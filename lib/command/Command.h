@@ -25,6 +25,7 @@ struct Command {
   /// For edited text: what that compiler made of the conditions that choose a
   /// pragma, by their spelling.
   std::map<std::string, bool> pragmaChoices = {};
+  bool isForGcc = false;
 };
 
 } // namespace ie

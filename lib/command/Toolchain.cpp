@@ -17,7 +17,7 @@ namespace {
 
 struct Toolchain {
   Words before, after; ///< Options that go around the user's.
-  bool isOurClang = false;
+  bool isOurClang = false, isGcc = false;
 };
 
 /// The -std option that gives the macros' values.
@@ -91,6 +91,7 @@ Toolchain readAnswer(StringRef answer) {
   toolchain.before.push_back(standardOf(macros));
   toolchain.isOurClang =
       macros.lookup("__clang_major__") == utostr(LLVM_VERSION_MAJOR);
+  toolchain.isGcc = answer.contains("COLLECT_GCC=");
   if (directories.empty())
     return toolchain;
 
@@ -153,6 +154,7 @@ Command commandFor(const Invocation &invocation, const Argument &source) {
   const Toolchain toolchain = toolchainOf(invocation, language);
   Command command = {invocation.directory, source.value, toolchain.before,
                      toolchain.isOurClang};
+  command.isForGcc = toolchain.isGcc;
   const Words options = invocation.preprocessingAgain().wordsWithout(
       {Role::Source, Role::Header, Role::OtherInput, Role::Output,
        Role::Language, Role::NoLink, Role::NoCode, Role::Dependencies,

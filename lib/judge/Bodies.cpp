@@ -73,19 +73,22 @@ using Types =
     llvm::MapVector<std::string, QualType, std::map<std::string, unsigned>>;
 Types typesOf(const LoopInstance &loop) {
   Types types;
+  const auto add = [&](const std::string &name, QualType type) {
+    types.insert({"decltype(" + name + ")", type});
+    if (type->isPointerType() && !type->isVoidPointerType())
+      types.insert({"decltype(*" + name + ")", type->getPointeeType()});
+  };
   const Variables inside(*loop.directive);
   forEachDescendant(loop.body(), [&](const Stmt &stmt) {
     const auto *member = dyn_cast<MemberExpr>(&stmt);
     if (const VarDecl *variable = variableNamedBy(dyn_cast<Expr>(&stmt));
         variable && variable->hasLocalStorage() && !variable->isImplicit() &&
         !variable->isParameterPack() && !inside.of(*variable).isDeclared)
-      types.insert({"decltype(" + variable->getNameAsString() + ")",
-                    variable->getType()});
+      add(variable->getNameAsString(), variable->getType());
     else if (member && isa<CXXThisExpr>(member->getBase()) &&
              isa<FieldDecl>(member->getMemberDecl()))
-      types.insert(
-          {"decltype(this->" + member->getMemberDecl()->getNameAsString() + ")",
-           member->getMemberDecl()->getType()});
+      add("this->" + member->getMemberDecl()->getNameAsString(),
+          member->getMemberDecl()->getType());
   });
   const auto *owner = dyn_cast<CXXRecordDecl>(loop.function->getParent());
   if (owner && owner->getIdentifier())

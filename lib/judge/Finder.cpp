@@ -82,15 +82,16 @@ std::vector<Loop> findLoops(const Unit &unit) {
   for (const FunctionDecl *function : definedFunctions(unit.ast)) {
     const SourceLocation at =
         unit.sources().getExpansionLoc(function->getBody()->getBeginLoc());
-    if (!unit.sources().isInSystemHeader(at) ||
-        (!isLibrary(*function) && isInLibraryHeader(unit, at)))
+    if (!unit.sources().isInSystemHeader(at) || isInLibraryHeader(unit, at))
       finder.search(*function, *function->getBody());
   }
   std::vector<Loop> loops;
   for (auto &[token, loop] : finder.loopsByToken) {
     loop.title = titleOf(*loop.written.function);
     std::vector<Loop> parts = splitByBody(unit, loop);
-    if (isInLibraryHeader(unit, loop.written.directive->getBeginLoc())) {
+    // Of other libraries, only the loops that run the user's code are served.
+    if (isInLibraryHeader(unit, loop.written.directive->getBeginLoc()) &&
+        (!isLibrary(*loop.written.function) || loop.instances.empty())) {
       llvm::copy_if(parts, std::back_inserter(loops),
                     [](const Loop &part) { return part.instances[0].given; });
     } else if (parts.size() == 1) {

@@ -293,7 +293,7 @@ private:
     for (const auto &[load, frame] : body.dependence.loads)
       if (isFirst && !frame->caller && load->isGLValue())
         verdict.indexLoads.push_back(load);
-    return drafter.dropPragmas(body.simdPragmas);
+    return drafter.dropPragmas(body.innerPragmas);
   }
 
   const Loop &loop;

@@ -85,9 +85,10 @@ private:
   }
 
   void read(const std::string &path) {
-    // Eigen is known by contract, and its own loops are not rewritten.
+    // Of Eigen's own loops, only the sparse ones are irregular.
     if (readsLibraries &&
-        (found.mayHoldLoop || StringRef(path).contains("Eigen/src/")))
+        (found.mayHoldLoop || (StringRef(path).contains("Eigen/src/") &&
+                               !StringRef(path).contains("/SparseCore/"))))
       return;
     const auto buffer = MemoryBuffer::getFile(path);
     if (!buffer)

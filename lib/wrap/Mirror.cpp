@@ -147,6 +147,9 @@ Words Mirror::redirect(const Invocation &invocation,
   // A prefix map would make Clang tidy the dots out of __FILE__.
   if (fs::exists(scratch(sameCompilerName)) && !invocation.has(Role::PrefixMap))
     added.emplace_back("-fno-file-reproducible");
+  // GCC would follow a system header's link, and seek its neighbours there.
+  if (fs::exists(scratch(gccName)) && !editedLibraries.empty())
+    added.emplace_back("-fno-canonical-system-headers");
   Words command = redirected.commandWithout(Role::Dependencies);
   append_range(command, added);
   return command;

@@ -12,9 +12,10 @@ class Mirror {
 public:
   /// What ie-rewrite leaves in the temporary directory: each rewritten file at
   /// its real path under the root; UnitResult::reliesOn, one a line; and an
-  /// empty file if Command::sameCompiler.
+  /// empty file for each of Command::sameCompiler and Command::isForGcc.
   static constexpr const char *rootName = "root", *reliesOnName = "relies-on",
-                              *sameCompilerName = "same-compiler";
+                              *sameCompilerName = "same-compiler",
+                              *gccName = "gcc";
 
   Mirror() = default;
   Mirror(const Mirror &) = delete;

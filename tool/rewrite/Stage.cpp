@@ -93,6 +93,8 @@ Error stage(const std::string &directory, const Words &command,
   FileTexts files;
   if (any_of(commands, [](const Command &unit) { return unit.sameCompiler; }))
     files[directory + "/" + Mirror::sameCompilerName] = "";
+  if (any_of(commands, std::mem_fn(&Command::isForGcc)))
+    files[directory + "/" + Mirror::gccName] = "";
   for (const auto &[path, text] : editedFiles(results))
     files[directory + "/" + Mirror::rootName + path] = text;
   for (const UnitResult &result : results) {

@@ -16,6 +16,7 @@ struct Match {
   Update update;
   std::vector<bool> isPart; ///< Of each statement before the loop.
   std::set<const VarDecl *> declared;
+  std::set<const FunctionDecl *> wrappers;
 };
 
 int countUses(const Stmt &code, const VarDecl &variable) {
@@ -89,7 +90,7 @@ std::optional<Match> match(ArrayRef<const Stmt *> statements, Body &body,
                parts, [&](const Stmt *part) { return declined.run(*part); }) &&
            !declined.swaps)))
       return std::nullopt;
-    found = {run.update, isPart, run.declared};
+    found = {run.update, isPart, run.declared, run.wrappers};
   }
   return found;
 }
@@ -129,6 +130,7 @@ size_t takeCompareAndSwap(ScatterReader &reader,
       reader.needless.push_back({stmt, &frame});
     else
       reader.body.scan(*stmt, frame);
+  reader.body.callees.merge(found->wrappers);
   Update &update = found->update;
   update.statement = statements[before.size()];
   update.repeated.append({update.element, update.terms[0].operand});

@@ -1,4 +1,5 @@
 #include "accesses/scatter/spellings/SwapRun.h"
+#include "accesses/scatter/spellings/SwapWrapper.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/DeclTemplate.h"
@@ -413,6 +414,14 @@ SwapRun::Value SwapRun::evaluateCall(const Expr &expr) {
 
   const CallParts call = *asCall(expr);
   const ArrayRef<const Expr *> arguments = call.arguments;
+  if (call.callee && wrapsSwap(*call.callee) &&
+      setElement(*arguments[0], arguments[0]->isPRValue()) &&
+      ast.hasSameUnqualifiedType(arguments[1]->getType(), update.type())) {
+    update.isFence = true;
+    wrappers.insert(call.callee->getDefinition());
+    const Value expected = evaluate(*arguments[1]);
+    return swap(expected, evaluate(*arguments[2]));
+  }
   if (!call.callee || !(call.callee->getBuiltinID() || isLibrary(*call.callee)))
     return {};
   const StringRef name =

@@ -23,6 +23,7 @@ public:
   unsigned swaps = 0;
   bool isConditional = false, usesReference = false;
   std::set<const clang::VarDecl *> written, declared;
+  std::set<const clang::FunctionDecl *> wrappers; ///< Of the swap.
 
 private:
   struct Value {
