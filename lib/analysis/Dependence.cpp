@@ -2,6 +2,7 @@
 #include "analysis/Captures.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -17,6 +18,20 @@ bool isAffine(const Expr &expr) {
   const auto *cast = dyn_cast<CastExpr>(&expr);
   return !isa<AbstractConditionalOperator>(expr) &&
          !(cast && cast->getCastKind() == CK_FloatingToIntegral);
+}
+
+/// The caller's local object, such as an iterator, that `this->member` lies in.
+std::pair<const VarDecl *, const Frame *> localBehind(const Expr &lvalue,
+                                                      const Frame &frame) {
+  const Step step = stepOf(lvalue);
+  if (!step.field || !isa<CXXThisExpr>(spelled(*step.base)) ||
+      step.field->getType()->isReferenceType() || !frame.call.object ||
+      isLambdaCallOperator(frame.function))
+    return {};
+  const VarDecl *owner = variableNamedBy(&spelled(*frame.call.object));
+  if (!owner || !owner->getType()->isRecordType())
+    return {};
+  return {owner, frame.caller};
 }
 
 } // namespace
@@ -81,6 +96,9 @@ Dependence DependenceFinder::ofContents(const Expr &lvalue,
   const VarDecl *variable = variableNamedBy(object);
   if (variable && !variable->getType()->isReferenceType())
     return ofVariable(*variable, frame);
+
+  if (const auto [owner, holder] = localBehind(*object, frame); owner)
+    return ofVariable(*owner, *holder);
 
   const Dependence address = of(lvalue, frame);
   const auto *subscript = dyn_cast<ArraySubscriptExpr>(object);

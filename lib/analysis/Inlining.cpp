@@ -3,6 +3,8 @@
 #include "frontend/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -33,6 +35,15 @@ bool resistsInlining(const FunctionDecl &function) {
                                    }));
   };
   return anyIn(*function.getBody(), isObstacle) || frameBytes >= mostFrameBytes;
+}
+
+bool setsGccOptions(const ASTContext &ast) {
+  const SourceManager &sources = ast.getSourceManager();
+  static const llvm::Regex setting(
+      "GCC[ \t]+(optimize|target)|(optimize|target)_* *\\( *\"");
+  const StringRef text = sources.getBufferData(sources.getMainFileID());
+  return (text.contains("optimize") || text.contains("target")) &&
+         setting.match(text);
 }
 
 } // namespace ie

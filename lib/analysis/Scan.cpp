@@ -73,6 +73,13 @@ bool isFreshLibraryValue(const Expr &expr) {
          !expr.IgnoreUnlessSpelledInSource()->isGLValue();
 }
 
+bool makesNumberAt(const CXXNewExpr &creation, const Expr &place) {
+  return creation.getOperatorNew()->isReservedGlobalPlacementOperator() &&
+         creation.getAllocatedType()->isArithmeticType() &&
+         place.getType().getCanonicalType().getUnqualifiedType() ==
+             creation.getType().getCanonicalType();
+}
+
 /// True if no operand is evaluated after the object that `stmt` accesses.
 bool locatesLast(const Stmt &stmt, const LangOptions &language) {
   return isa<CastExpr, UnaryOperator>(stmt) ||
@@ -80,6 +87,25 @@ bool locatesLast(const Stmt &stmt, const LangOptions &language) {
 }
 
 } // namespace
+
+const Stmt *deadBranchOf(const Stmt &stmt) {
+  const auto *branch = dyn_cast<IfStmt>(&stmt);
+  const auto *choice = dyn_cast<ConditionalOperator>(&stmt);
+  const Expr *test = branch   ? branch->getCond()
+                     : choice ? choice->getCond()
+                              : nullptr;
+  const auto *name =
+      test ? dyn_cast<DeclRefExpr>(test->IgnoreParenImpCasts()) : nullptr;
+  const auto *constant =
+      name ? dyn_cast<EnumConstantDecl>(name->getDecl()) : nullptr;
+  if (!constant || name->isValueDependent())
+    return nullptr;
+  const bool holdsTrue = !constant->getInitVal().isZero();
+  const Stmt *dead =
+      branch ? (holdsTrue ? branch->getElse() : branch->getThen())
+             : (holdsTrue ? choice->getFalseExpr() : choice->getTrueExpr());
+  return dead && !holds<LabelStmt, SwitchCase>(*dead) ? dead : nullptr;
+}
 
 bool Access::storesPointer() const {
   return writes && (type.empty() || type == pointerClass) &&
@@ -136,7 +162,11 @@ void Scan::scanChildren(const Stmt &stmt, const Frame &frame) {
     return;
   if (const auto *generic = dyn_cast<GenericSelectionExpr>(&stmt))
     return scan(*generic->getResultExpr(), frame);
-  forEachChild(stmt, [&](const Stmt &child) { scan(child, frame); });
+  const Stmt *dead = deadBranchOf(stmt);
+  forEachChild(stmt, [&](const Stmt &child) {
+    if (&child != dead)
+      scan(child, frame);
+  });
 }
 
 void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
@@ -194,7 +224,11 @@ void Scan::scanNode(const Stmt &stmt, const Frame &frame) {
   } else if (const auto *creation = dyn_cast<CXXNewExpr>(&stmt)) {
     addEffects(*creation->getOperatorNew(), {}, stmt, frame);
     for (const Expr *place : creation->placement_arguments())
-      touchArgument(*place, true, *expr, frame);
+      if (makesNumberAt(*creation, spelled(*place)) && !goesByContract(frame))
+        accesses.push_back(
+            accessTo(spelled(*place), true, true, frame, effects));
+      else
+        touchArgument(*place, true, *expr, frame);
   } else if (isa<AtomicExpr>(stmt) || (isa<OMPExecutableDirective>(stmt) &&
                                        !isa<OMPSimdDirective>(stmt))) {
     noteFirst(synchronises, stmt);
@@ -487,6 +521,7 @@ void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
                       const Stmt &site, const Frame &frame) {
   const Effects &known = effects.of(callee);
   callees.insert(&callee);
+  calls.insert({&callee, &site});
   if (known.synchronises)
     noteFirst(synchronises, site);
   if (known.usesThreadIdentity)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/EffectAnalysis.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace ie {
 
@@ -30,6 +31,10 @@ struct Access {
 Access accessTo(const clang::Expr &lvalue, bool isPointer, bool writes,
                 const Frame &frame, EffectAnalysis &effects);
 
+/// The side of an `if` or a `?:` that an enumerator rules out, or null. Older
+/// libraries spell `if constexpr` so.
+const clang::Stmt *deadBranchOf(const clang::Stmt &stmt);
+
 class Scan {
 public:
   explicit Scan(EffectAnalysis &effects)
@@ -54,6 +59,8 @@ public:
   const clang::Stmt *unknownConstruct = nullptr;
   /// The user's functions whose text the findings rest on.
   std::set<const clang::FunctionDecl *> callees;
+  /// Those that are known only by their effects, each with its first call.
+  llvm::MapVector<const clang::FunctionDecl *, const clang::Stmt *> calls;
 
 protected:
   /// True if the subclass has dealt with `stmt` and all below it.

@@ -36,6 +36,22 @@ bool mayBeUndefined(const VarDecl &variable, const Stmt &code,
   });
 }
 
+/// That of the first pointer on the path, if it lies inside the record.
+std::optional<int64_t> offsetOfPointer(QualType record,
+                                       ArrayRef<const FieldDecl *> path,
+                                       const ASTContext &ast) {
+  uint64_t bits = 0;
+  for (const FieldDecl *field : path) {
+    if (!declaresSameEntity(record->getAsRecordDecl(), field->getParent()))
+      break;
+    bits += ast.getFieldOffset(field);
+    record = field->getType();
+    if (record->isPointerType())
+      return ast.toCharUnitsFromBits(int64_t(bits)).getQuantity();
+  }
+  return std::nullopt;
+}
+
 /// The operand that an address comes from, and the frame that it stands in.
 std::pair<const Expr *, const Frame *> stepDown(const Expr &expr,
                                                 const Frame &frame,
@@ -78,8 +94,11 @@ std::optional<TokenRange> Body::nameBeforeLoop(const Expr &expr) const {
   const auto tokens = isName(expr, isName)
                           ? tokensOf(unit, expr.getSourceRange())
                           : std::nullopt;
-  return tokens && sharing.meansTheSameBefore(unit, *tokens) ? tokens
-                                                             : std::nullopt;
+  // An implicit capture stands at its lambda's `&` or `=`.
+  return tokens && unit.tokens[tokens->last].is(tok::identifier) &&
+                 sharing.meansTheSameBefore(unit, *tokens)
+             ? tokens
+             : std::nullopt;
 }
 
 std::optional<Anchor> Drafter::findAnchor(const Expr &access,
@@ -105,6 +124,35 @@ std::optional<Anchor> Drafter::findAnchor(const Expr &access,
     std::tie(next, frame) = stepDown(expr, *frame, sharing, effects);
   }
   return std::nullopt;
+}
+
+std::optional<Anchor> Drafter::findMemberAnchor(const Places &array) const {
+  if (array.size() != 1 || array[0].mayChangeArray ||
+      !unit.ast.getLangOpts().CPlusPlus)
+    return std::nullopt;
+  const ArrayRef<const FieldDecl *> path = array[0].fields;
+  std::optional<Anchor> anchor;
+  forEachDescendant(body.loop.body(), [&](const Stmt &stmt) {
+    const auto *object = dyn_cast<Expr>(&stmt);
+    const auto tokens = !anchor && object &&
+                                object->getType()->isRecordType() &&
+                                !object->getType().isVolatileQualified()
+                            ? body.nameBeforeLoop(*object)
+                            : std::nullopt;
+    if (!tokens)
+      return;
+    const Places places =
+        Locator(body.effects.variables).placesOf(*object, body.frames[0]);
+    if (places.size() != 1 || places[0].root != array[0].root ||
+        places[0].variable != array[0].variable ||
+        !path.take_front(places[0].fields.size()).equals(places[0].fields))
+      return;
+    if (const auto offset =
+            offsetOfPointer(object->getType(),
+                            path.drop_front(places[0].fields.size()), unit.ast))
+      anchor = {*tokens, Anchor::Form::Member, *offset};
+  });
+  return anchor;
 }
 
 void Drafter::addIndexArrays(bool isFirst) {

@@ -255,6 +255,8 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
     forEachDescendant(*range->getLoopVarStmt(),
                       [&](const Stmt &part) { rangeLoads[&part] = range; });
   forEachChild(stmt, [&](const Stmt &child) {
+    if (&child == deadBranchOf(stmt))
+      return;
     if (!llvm::is_contained(bodies, &child))
       return scan(child, frame);
     innermostLoop = dyn_cast<ForStmt>(&stmt);

@@ -38,6 +38,8 @@ public:
   /// With `mayBeOwner` it may be an object that merely leads to the array.
   std::optional<Anchor> findAnchor(const clang::Expr &access,
                                    const Frame &frame, bool mayBeOwner) const;
+  /// For an array that a functor, or a view in one, points to.
+  std::optional<Anchor> findMemberAnchor(const Places &array) const;
   void addIndexArrays(bool isFirst);
 
   // Invariants.cpp

@@ -75,7 +75,7 @@ bool isFriend(const FunctionDecl &function) {
 
 /// A copy stands right after the helper, in the same class or namespace.
 bool canRename(const CallExpr &call, const FunctionDecl &helper,
-               const Unit &unit) {
+               const FunctionDecl &caller, const Unit &unit) {
   const FunctionDecl &pattern = patternOf(helper);
   const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreImpCasts());
   const auto *member = dyn_cast<MemberExpr>(call.getCallee());
@@ -90,7 +90,8 @@ bool canRename(const CallExpr &call, const FunctionDecl &helper,
          helper.getTemplateSpecializationKind() != TSK_ExplicitSpecialization &&
          !isa<UsingShadowDecl>(name ? name->getFoundDecl()
                                     : member->getFoundDecl().getDecl()) &&
-         (isa<CXXMethodDecl>(pattern) || *end < *use) &&
+         (isa<CXXMethodDecl>(pattern) || *end < *use ||
+          placeForPrototype(helper, caller, unit)) &&
          (pattern.isFirstDecl() ||
           llvm::none_of(call.arguments(), llvm::IsaPred<CXXDefaultArgExpr>)) &&
          executorRange(unit, *pattern.getBody());
@@ -198,7 +199,8 @@ std::optional<Entrance> Body::entranceTo(const CallExpr &call,
                      return hasForeignAttribute(*declared, unit);
                    }))
     return std::nullopt;
-  if (!isDefinedInCopy(helper, frame) && canRename(call, helper, unit))
+  if (!isDefinedInCopy(helper, frame) &&
+      canRename(call, helper, *frame.function, unit))
     return helper.getIdentifier() ? Entrance::Name : Entrance::CallOperator;
   return canHandOver(call, helper, frame) ? std::optional(Entrance::Handover)
                                           : std::nullopt;

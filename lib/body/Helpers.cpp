@@ -35,6 +35,13 @@ const char *prefixFor(const FunctionDecl &helper) {
   return helper.getStorageClass() == SC_None ? "IE_HELPER " : "";
 }
 
+/// After any qualifier.
+SourceLocation nameIn(const CallExpr &call) {
+  const Expr *callee = call.getCallee()->IgnoreImpCasts();
+  const auto *name = dyn_cast<DeclRefExpr>(callee);
+  return name ? name->getLocation() : callee->getExprLoc();
+}
+
 } // namespace
 
 std::optional<Scope::Helper> Drafter::renamed(const Frame &frame) const {
@@ -48,22 +55,24 @@ std::optional<Scope::Helper> Drafter::renamed(const Frame &frame) const {
   const auto callee = tokensIn(
       *frame.caller,
       isFunctor ? SourceRange(frame.call.object->getEndLoc())
-                : SourceRange(call->getCallee()->IgnoreImpCasts()->getExprLoc(),
-                              call->getCallee()->getEndLoc()));
+                : SourceRange(nameIn(*call), call->getCallee()->getEndLoc()));
   if (!definition || !name || !callee || !spelledRange(unit, *definition) ||
       unit.tokens[name->last + 1].isNot(tok::l_paren) ||
       unit.tokens[callee->last + 1].isNot(tok::l_paren) ||
       unit.tokens[definition->first - 1].is(tok::string_literal))
     return std::nullopt;
-  size_t callName = callee->first + isFunctor;
-  while (callName < callee->last && unit.tokens[callName + 1].isNot(tok::less))
-    ++callName;
-  return Scope::Helper{*entrance,
-                       *definition,
-                       {name->first, name->last + 1},
-                       {callName, callee->last + 1},
-                       scopeOf(*frame.caller),
-                       generic ? "" : prefixFor(pattern)};
+  const size_t callName = callee->first + isFunctor;
+  Scope::Helper helper = {*entrance,
+                          *definition,
+                          {name->first, name->last + 1},
+                          {callName, callee->last + 1},
+                          scopeOf(*frame.caller),
+                          generic ? "" : prefixFor(pattern)};
+  if (!isa<CXXMethodDecl>(pattern) && callName < definition->first)
+    helper.prototype = {
+        *placeForPrototype(*frame.function, *frame.caller->function, unit),
+        tokensOf(unit, *pattern.getBody())->first - 1};
+  return helper;
 }
 
 std::optional<Scope::Helper> Drafter::handedOver(const Frame &frame) const {

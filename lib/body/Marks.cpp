@@ -1,4 +1,5 @@
 #include "body/Marks.h"
+#include "analysis/Inlining.h"
 #include "analysis/Variables.h"
 #include "text/Wrap.h"
 #include "clang/AST/ASTLambda.h"
@@ -49,7 +50,7 @@ std::optional<Marks> marksFor(const FunctionDecl &function, const Unit &unit) {
   const auto *outer =
       dyn_cast_or_null<FunctionDecl>(function.getParentFunctionOrMethod());
   Marks marks;
-  if (!function.hasAttr<NoInlineAttr>() &&
+  if (!function.hasAttr<NoInlineAttr>() && !setsGccOptions(unit.ast) &&
       !(outer && outer->hasAttr<TargetAttr>()))
     marks = isLambdaCallOperator(&function)
                 ? marksOfLambda(function, unit)
@@ -63,6 +64,23 @@ std::optional<Marks> marksFor(const FunctionDecl &function, const Unit &unit) {
   if (!marks.empty() && llvm::all_of(marks, startsItsText))
     return marks;
   return linkage == GVA_Internal ? std::optional(Marks()) : std::nullopt;
+}
+
+std::optional<size_t> placeForPrototype(const FunctionDecl &helper,
+                                        const FunctionDecl &caller,
+                                        const Unit &unit) {
+  const auto first = unit.tokens.indexOf(caller.getBeginLoc());
+  const bool isPlain =
+      helper.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+      caller.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+      caller.getLexicalDeclContext()->Equals(helper.getDeclContext()) &&
+      llvm::none_of(helper.parameters(),
+                    std::mem_fn(&ParmVarDecl::hasDefaultArg));
+  return isPlain && first && *first && caller.getBeginLoc().isFileID() &&
+                 isEditable(unit, caller.getBeginLoc()) &&
+                 unit.tokens[*first - 1].isOneOf(tok::semi, tok::r_brace)
+             ? first
+             : std::nullopt;
 }
 
 } // namespace ie

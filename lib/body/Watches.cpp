@@ -90,8 +90,8 @@ std::optional<WatchEdit> Drafter::watchOf(const Access &access) const {
                             : object.getType();
   if ((conversion &&
        isa_and_nonnull<CXXConversionDecl>(conversion->getMethodDecl())) ||
-      isPacked(object) || holds<CompoundLiteralExpr>(object) ||
-      type->isIncompleteType() ||
+      isa<InitListExpr>(object) || isPacked(object) ||
+      holds<CompoundLiteralExpr>(object) || type->isIncompleteType() ||
       (access.objectIsPointer && !object.getType()->isPointerType() &&
        !object.getType()->isArrayType()) ||
       (!access.objectIsPointer && !object.isGLValue()))

@@ -31,6 +31,8 @@ bool Executor::needs(bool Needs::*need, size_t copy) const {
 
 std::string Executor::addressOf(const Anchor &anchor) const {
   const std::string text = plain(anchor.tokens);
+  if (anchor.form == Anchor::Form::Member)
+    return formatv("ie_pointerIn({0}, {1})", text, anchor.offset);
   return anchor.form == Anchor::Form::Pointer ? text
          : anchor.form == Anchor::Form::Container
              ? "ie_elementsOf(" + text + ")"
@@ -42,7 +44,7 @@ std::string Executor::addressOf(const Anchor &anchor) const {
 std::string Executor::addressInCopy(const Anchor &anchor) const {
   const auto &hoisted = blueprint.invariants.arrays;
   const auto array = hoisted.find(anchor.tokens.first);
-  return array != hoisted.end() &&
+  return array != hoisted.end() && anchor.form != Anchor::Form::Member &&
                  array->second.tokens.last == anchor.tokens.last
              ? hoistedName(array->second)
              : addressOf(anchor);

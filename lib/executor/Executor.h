@@ -107,7 +107,7 @@ private:
   void changeHosted(Copy &copy, size_t scope) const;
   /// What stands before and after a handover's first body.
   std::pair<std::string, std::string> secondBody(size_t scope) const;
-  std::string renamedCopy(size_t scope) const;
+  std::string renamedCopy(size_t scope, size_t last) const;
 
   std::string hoistedName(const Anchor &array) const;
 

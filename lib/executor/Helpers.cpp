@@ -71,7 +71,7 @@ void Executor::changeHosted(Copy &copy, size_t scope) const {
                   " " + mark + " ", "");
 }
 
-std::string Executor::renamedCopy(size_t scope) const {
+std::string Executor::renamedCopy(size_t scope, size_t last) const {
   const Scope::Helper &helper = *blueprint.scopes[scope].helper;
   const Part::Handles handles = blueprint.parts[0].second->handles(*this);
   const size_t open = helper.name.last;
@@ -86,8 +86,7 @@ std::string Executor::renamedCopy(size_t scope) const {
                {helperName(scope) + "(" + type +
                 llvm::join(handles.names, ", " + type) +
                 (hasParameters ? ", " : "")});
-  return placed(helper.definition,
-                helper.prefix + copy.spell(helper.definition));
+  return helper.prefix + copy.spell({helper.definition.first, last});
 }
 
 std::vector<Wrap> Executor::helperCopies() const {
@@ -100,8 +99,15 @@ std::vector<Wrap> Executor::helperCopies() const {
       const auto [before, after] = secondBody(number);
       wraps.push_back({range, before, after});
     } else {
-      wraps.push_back({range, "", renamedCopy(number)});
+      const TokenRange text = scope.helper->definition;
+      wraps.push_back(
+          {range, "", placed(text, renamedCopy(number, text.last))});
     }
+    if (const auto &prototype = scope.helper->prototype)
+      wraps.push_back(
+          {SourceRange(unit.tokens[prototype->first].getLocation()),
+           "IE_MARK_PROTOTYPE(" + renamedCopy(number, prototype->second) + ")",
+           ""});
     for (const auto &[token, mark] : scope.helper->marks)
       wraps.push_back(inlineAt(
           unit.sources().getExpansionLoc(unit.tokens[token].getLocation()),

@@ -7,7 +7,6 @@
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -42,11 +41,7 @@ bool canAlwaysInline(const FunctionDecl &function) {
 std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops,
                               ArrayRef<Wrap> edits) {
   const SourceManager &sources = unit.sources();
-  // GCC keeps apart functions whose options differ, by attributes and pragmas
-  // that Clang drops.
-  const StringRef text = sources.getBufferData(sources.getMainFileID());
-  if (llvm::Regex("GCC[ \t]+(optimize|target)|(optimize|target)_* *\\( *\"")
-          .match(text))
+  if (setsGccOptions(unit.ast))
     return {};
   Functions pending;
   for (const Loop *loop : loops)

@@ -7,6 +7,10 @@
 #include <optional>
 #include <vector>
 
+namespace clang {
+class FileEntry;
+} // namespace clang
+
 namespace ie {
 
 /// An OpenMP pragma appears as `annot_pragma_openmp`, the tokens after `omp`,
@@ -27,10 +31,15 @@ public:
     return found->second;
   }
 
+  /// True if another inclusion of the file gave tokens too. One that a guard
+  /// skips gives none.
+  bool hasTwice(clang::FileID file, const clang::SourceManager &sources) const;
+
 private:
   std::vector<clang::Token> tokens;
   mutable llvm::DenseMap<clang::SourceLocation, unsigned> positions;
   mutable size_t indexed = 0;
+  mutable llvm::DenseMap<const clang::FileEntry *, unsigned> readings;
 };
 
 } // namespace ie

@@ -3,6 +3,7 @@
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "text/Text.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,20 +35,29 @@ struct Tag {
 };
 
 Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {
+  // An explicit instantiation has no braces of its own.
+  const CXXRecordDecl *pattern = record.getTemplateInstantiationPattern();
   const bool isLambda = record.isLambda();
   // C could not read a mark, and has neither methods nor empty structs.
   if (!isLambda &&
       (!record.getIdentifier() || (record.isCLike() && !record.field_empty())))
     return {};
+  // The mark would copy the closure once more.
+  const LangOptions &language = unit.ast.getLangOpts();
+  if (isLambda && !language.CPlusPlus17 && !language.ElideConstructors)
+    return {};
   const Stmt *body =
       isLambda ? record.getLambdaCallOperator()->getBody() : nullptr;
-  const auto tokens =
-      tokensOf(unit, body ? SourceRange(record.getLocation(), body->getEndLoc())
-                          : SourceRange(record.getBraceRange().getEnd()));
+  const auto tokens = tokensOf(
+      unit, body ? SourceRange(record.getLocation(), body->getEndLoc())
+                 : SourceRange(
+                       (pattern ? *pattern : record).getBraceRange().getEnd()));
   const auto range = tokens ? spelledRange(unit, *tokens) : std::nullopt;
   if (!range || !isEditable(unit, range->getBegin()) ||
       !unit.conditionals.isBalanced(*range))
-    return {};
+    return unit.sources().isInSystemHeader(record.getLocation())
+               ? Tag()
+               : Tag{0, &record, "", {}};
 
   const Position at = presumedPosition(unit, record.getLocation());
   const std::string place = formatv(
@@ -68,9 +78,31 @@ Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {
 }
 
 /// The types that can be named before the loop, by their spelling: those of the
-/// variables and members that it uses, and its class's aliases.
+/// variables and members that it uses, and its class's aliases and parameters.
 using Types =
     llvm::MapVector<std::string, QualType, std::map<std::string, unsigned>>;
+
+/// Those of the class template around the function's text.
+void addTemplateArguments(const FunctionDecl &function, Types &types) {
+  const FunctionDecl &pattern = patternOf(function);
+  const auto *written = dyn_cast<CXXRecordDecl>(pattern.getParent());
+  const auto *instance =
+      dyn_cast<ClassTemplateSpecializationDecl>(function.getParent());
+  const TemplateParameterList *parameters =
+      written ? written->getDescribedTemplateParams() : nullptr;
+  const bool isPattern = function.isDependentContext();
+  if (!parameters || pattern.isOutOfLine() || !(isPattern || instance))
+    return;
+  for (const auto &[position, parameter] : llvm::enumerate(*parameters))
+    if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
+        type && type->getIdentifier() && !type->isParameterPack())
+      types.insert({type->getNameAsString(),
+                    isPattern
+                        ? QualType(type->getTypeForDecl(), 0)
+                        : instance->getTemplateInstantiationArgs()[position]
+                              .getAsType()});
+}
+
 Types typesOf(const LoopInstance &loop) {
   Types types;
   const auto add = [&](const std::string &name, QualType type) {
@@ -91,6 +123,7 @@ Types typesOf(const LoopInstance &loop) {
           member->getMemberDecl()->getType());
   });
   const auto *owner = dyn_cast<CXXRecordDecl>(loop.function->getParent());
+  addTemplateArguments(*loop.function, types);
   if (owner && owner->getIdentifier())
     for (const Decl *decl : owner->decls())
       if (const auto *alias = dyn_cast<TypedefNameDecl>(decl))

@@ -3,6 +3,7 @@
 #include "analysis/Library.h"
 #include "body/Drafter.h"
 #include "frontend/Walk.h"
+#include "judge/Unreached.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"
@@ -308,8 +309,9 @@ private:
 };
 
 struct Finds {
-  std::set<const Stmt *> calls; ///< Those that lead to irregular accesses.
-  const Stmt *closed = nullptr; ///< One that does, and cannot be entered.
+  std::set<const Stmt *> calls;    ///< Those that lead to irregular accesses.
+  const Stmt *closed = nullptr;    ///< One that does, and cannot be entered.
+  const Stmt *unreached = nullptr; ///< One that may.
 };
 
 Finds searchCallees(const Loop &loop, EffectAnalysis &effects,
@@ -333,6 +335,8 @@ Finds searchCallees(const Loop &loop, EffectAnalysis &effects,
       else if (!finds.closed)
         finds.closed = closed;
     }
+    if (!finds.unreached)
+      finds.unreached = findUnreachedAccess(body);
   }
   return finds;
 }
@@ -388,6 +392,9 @@ Verdict judge(const Loop &loop, EffectAnalysis &effects,
             Judge(loop, effects, areDisjoint, std::move(finds.calls)).run();
         !deeper.refusal || !plain.kind)
       return deeper;
+  if (!plain.kind && !finds.closed &&
+      plain.refusal->reason == Reason::NoIrregularAccess)
+    finds.closed = finds.unreached;
   if (!plain.kind && finds.closed)
     plain.refusal =
         refusalAt(effects.unit, Reason::ClosedCallee, *finds.closed);

@@ -9,9 +9,11 @@ namespace ie {
 
 /// An expression that can be evaluated before the loop, for an array's address.
 struct Anchor {
-  enum class Form { Pointer, Container, Object };
+  enum class Form { Pointer, Container, Object, Member };
   TokenRange tokens;
   Form form;
+  /// A member is the pointer at this offset of an object, such as a closure.
+  int64_t offset = 0;
 };
 
 struct Invariants {
@@ -92,6 +94,8 @@ struct Scope {
     std::vector<std::pair<size_t, std::string>> marks = {};
     /// The call's `)`, or its operator, which tells it from others.
     size_t closes = 0;
+    /// The token before which the copy is declared, and the last of its header.
+    std::optional<std::pair<size_t, size_t>> prototype = {};
   };
   std::optional<Helper> helper;
   std::map<size_t, TokenRange> dropped; ///< By first token.

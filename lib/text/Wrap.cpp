@@ -125,7 +125,8 @@ bool isEditable(const Unit &unit, SourceLocation location) {
   const SourceManager &sources = unit.sources();
   const FileID file = sources.getFileID(location);
   return !sources.isInSystemHeader(location) &&
-         (file == sources.getMainFileID() || !isIncludedTwice(sources, file));
+         (file == sources.getMainFileID() ||
+          !unit.tokens.hasTwice(file, sources));
 }
 
 std::optional<SourceRange> editableRange(const Unit &unit, const Stmt &stmt) {
@@ -151,8 +152,9 @@ std::optional<SourceRange> executorRange(const Unit &unit, const Stmt &stmt) {
     return editableRange(unit, stmt);
   const auto tokens = tokensOf(unit, stmt);
   const auto range = tokens ? spelledRange(unit, *tokens) : std::nullopt;
-  return range && !isIncludedTwice(unit.sources(),
-                                   unit.sources().getFileID(range->getBegin()))
+  return range && !unit.tokens.hasTwice(
+                      unit.sources().getFileID(range->getBegin()),
+                      unit.sources())
              ? range
              : std::nullopt;
 }

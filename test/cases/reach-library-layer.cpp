@@ -29,6 +29,12 @@ int main() {
     Kokkos::parallel_for(N, Count{cell, bins});
     // ie: gather
     Kokkos::parallel_for(N, [=](long i) { out(i) += bins(cell(i)); });
+    // ie: scatter
+    const auto countAndSum = [=](long i, long &sum) {
+      Kokkos::atomic_add(&bins(cell(i)), 3);
+      sum += i;
+    };
+    Kokkos::parallel_reduce(N, countAndSum, loaded[step]);
     // ie: no-irregular-access
     Kokkos::parallel_for(M, [=](long j) { bins(j) %= 1000; });
     // ie: synchronises

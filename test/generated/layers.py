@@ -3,6 +3,7 @@
 The layers are shared by all kernels of a file, so one pragma serves several bodies.
 """
 
+WORDS = ["int", "unsigned", "long", "unsigned long", "long long"]
 HEADER = """#ifdef __cplusplus
 template <class F> void forAll(long n, F f) {
 #pragma omp parallel for
@@ -36,6 +37,12 @@ template <class F> struct Launch {
 };
 template <class F> void launch(long n, const F &f) { Launch<F>{f, n}.execute(); }
 template <class F> void apply(F f) { f(); }
+template <class T> bool swapBits(T *place, T seen, T wanted) {
+  if (sizeof(T) == 4)
+    return __sync_bool_compare_and_swap((int *)place, seen, wanted);
+  else
+    return __sync_bool_compare_and_swap((long *)place, seen, wanted);
+}
 #endif
 """
 
@@ -58,9 +65,14 @@ def hidden_update(rng, kernel, array, row, offset, value):
     """An update in a lambda, a functor, a method or a wrapper whose result is dropped."""
     name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
     update = kernel.guarded("a[k]", "x", "r")
+    if kernel.is_cxx and kernel.guard == "builtin" and kernel.type in WORDS and rng.random() < 0.5:
+        update = (f"T@ seen, wanted;\ndo {{ seen = a[k]; wanted = seen {kernel.op} x; }}\n"
+                  "while (!swapBits(&a[k], seen, wanted));")
+    if rng.random() < 0.15:
+        update = f"#pragma omp parallel for\nfor (int once = 0; once < 1; ++once) {{\n{update}\n}}"
     way = rng.choice(["wrapper"] + ["lambda", "applied", "functor", "method"] * kernel.is_cxx)
     if way == "wrapper":
-        if kernel.guard == "builtin":
+        if update.startswith("__"):
             update = f"return {update}"
         elif kernel.guard == "atomic":
             update = (f"T@ old;\n#pragma omp atomic capture\n{{ old = a[k]; a[k] {kernel.op}= x; }}"

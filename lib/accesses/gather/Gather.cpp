@@ -95,17 +95,38 @@ struct GatherPart : Part {
   }
 };
 
-/// The lvalue that a load, or the trivial copy of a record, reads.
-const Expr *objectReadBy(const Stmt &stmt) {
-  if (const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt))
-    return cast->getCastKind() == CK_LValueToRValue ? cast->getSubExpr()
-                                                    : nullptr;
+/// The lvalues that a load, a structured binding, the trivial copy of a record
+/// or the library's arithmetic on one reads.
+llvm::SmallVector<const Expr *, 2> objectsReadBy(const Stmt &stmt) {
+  if (const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    return {cast->getSubExpr()};
+  llvm::SmallVector<const Expr *, 2> records;
+  const auto *declaration = dyn_cast<DeclStmt>(&stmt);
+  if (const auto *whole =
+          declaration && declaration->isSingleDecl()
+              ? dyn_cast<DecompositionDecl>(declaration->getSingleDecl())
+              : nullptr;
+      whole && whole->getType()->isReferenceType() &&
+      llvm::any_of(whole->bindings(), std::mem_fn(&BindingDecl::getHoldingVar)))
+    records.push_back(whole->getInit());
   const std::optional<CallParts> call = asCall(stmt);
-  return call && call->callee && call->callee->isTrivial() &&
-                 call->arguments.size() == 1 &&
-                 spelled(*call->arguments[0]).isLValue()
-             ? call->arguments[0]
-             : nullptr;
+  if (call && call->callee && call->callee->isTrivial())
+    llvm::append_range(records, call->arguments);
+  else if (call && call->callee && isLibrary(*call->callee) &&
+           !isAccessor(*call->callee) && call->callee->isOverloadedOperator())
+    llvm::copy_if(call->arguments, std::back_inserter(records),
+                  [](const Expr *operand) {
+                    return operand->getType().isConstQualified() &&
+                           operand->getType()->isRecordType();
+                  });
+  for (const Expr *&record : records)
+    if (const auto *moved = dyn_cast<CallExpr>(&spelled(*record));
+        moved && moved->isCallToStdMove())
+      record = moved->getArg(0);
+  llvm::erase_if(
+      records, [](const Expr *record) { return !spelled(*record).isLValue(); });
+  return records;
 }
 
 bool canGather(QualType type, const ASTContext &ast) {
@@ -122,13 +143,16 @@ public:
   explicit GatherReader(Body &body) : body(body) {}
 
   void see(const Stmt &stmt, const Frame &frame) override {
-    const Expr *const read = objectReadBy(stmt);
     // A helper that is entered only for its guards keeps its loads.
-    if (!read || body.claim == Body::Claim::Whole ||
+    if (body.claim == Body::Claim::Whole ||
         (frame.caller && !body.searches &&
          !body.entered.count(body.helperCalls.at(&frame).expr)))
       return;
-    const Expr &lvalue = *read;
+    for (const Expr *lvalue : objectsReadBy(stmt))
+      seeLoad(*lvalue, frame);
+  }
+
+  void seeLoad(const Expr &lvalue, const Frame &frame) {
     // A static member is the same whatever the index, and may have no address.
     if (const auto *member = dyn_cast<MemberExpr>(&bare(lvalue));
         member && isa<VarDecl>(member->getMemberDecl()))

@@ -217,12 +217,15 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
   }))
     identity += "'";
   edit.target = numberOf();
-  const std::optional<Anchor> base =
+  std::optional<Anchor> base =
       drafter.findAnchor(*update.element, frame, false);
+  if (!base && frame.caller)
+    base = drafter.findMemberAnchor(guarded.places);
   if (edit.target == part.targets.size())
     part.targets.push_back({identity, base});
   else if (auto &known = part.targets[edit.target].base;
-           known && (!base || base->form != known->form))
+           known && (!base || base->form != known->form ||
+                     base->offset != known->offset))
     known.reset();
   if (part.targets.size() > mostTargets)
     return refusalAt(unit, Reason::TooLarge, *update.statement);

@@ -13,6 +13,7 @@
 /* For the copy of a function that the loop calls. */
 #define IE_PARAMETER(type) __attribute__((__unused__)) struct type *const
 #define IE_HELPER __attribute__((__unused__)) static
+#define IE_MARK_PROTOTYPE(...) __VA_ARGS__;
 
 #ifndef __cplusplus
 IE_INLINE int ie_replaces(int __holds) { return __holds; }

@@ -240,6 +240,16 @@ template <class _Tp>
 IE_INLINE auto ie_elementsOf(_Tp &__container) -> decltype(__container.data()) {
   return __container.data();
 }
+/* Only a hint, since compilers may lay out a closure differently. */
+template <class _Tp>
+IE_INLINE const void *ie_pointerIn(const _Tp &__object, ie_size __offset) {
+  const void *__pointer = 0;
+  if (__offset + sizeof __pointer <= sizeof __object)
+    __builtin_memcpy(&__pointer,
+                     (const char *)__builtin_addressof(__object) + __offset,
+                     sizeof __pointer);
+  return __pointer;
+}
 template <class _Tp> IE_INLINE ie_size ie_bytesIn(_Tp &__container) {
   return __container.size() * sizeof *__container.data();
 }

@@ -2,6 +2,7 @@
 // their memory, updates in assembly, and pragmas in a launcher's members.
 #pragma once
 
+#include <new>
 #include <omp.h>
 #include <type_traits>
 
@@ -50,6 +51,34 @@ private:
   const long end;
 };
 
+template <class Functor> struct ParallelReduce {
+  const Functor functor;
+  const long end;
+
+  void run(long first, long last, long &sum) const {
+    for (long i = first; i < last; ++i)
+      functor(i, sum);
+  }
+
+  long execute() const {
+    enum { steals = sizeof(Functor) == 0 };
+    long sums[64] = {}, total = 0;
+#pragma omp parallel
+    {
+      const long me = omp_get_thread_num(), team = omp_get_num_threads();
+      long &sum = *new (&sums[me]) long();
+      do {
+        if (steals)
+          __atomic_thread_fence(__ATOMIC_SEQ_CST);
+        run(end * me / team, end * (me + 1) / team, sum);
+      } while (steals);
+    }
+    for (const long sum : sums)
+      total += sum;
+    return total;
+  }
+};
+
 } // namespace Impl
 
 template <class T> struct View {
@@ -64,6 +93,11 @@ template <class T> struct AtomicView {
 
 template <class Functor> void parallel_for(long end, const Functor &functor) {
   Impl::ParallelFor<Functor>(functor, end).execute();
+}
+
+template <class Functor>
+void parallel_reduce(long end, const Functor &functor, long &total) {
+  total = Impl::ParallelReduce<Functor>{functor, end}.execute();
 }
 
 } // namespace Kokkos

@@ -1,0 +1,67 @@
+#include "judge/Unreached.h"
+#include "analysis/Library.h"
+#include "frontend/Walk.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace ie {
+namespace {
+
+const Expr *indexOf(const Stmt &stmt) {
+  const auto *expr = dyn_cast<Expr>(&stmt);
+  return expr ? asSubscript(*expr).second : nullptr;
+}
+
+/// The text alone tells, since the arguments are not known. A callback's
+/// parameter may be an element that the library has loaded.
+bool hasIndirection(const FunctionDecl &function, bool isCallback) {
+  const auto isLoad = [&](const Stmt &stmt) {
+    const auto *expr = dyn_cast<Expr>(&stmt);
+    return indexOf(stmt) ||
+           (expr && stepOf(*expr).kind == Step::Kind::Pointee) ||
+           (isCallback && isa_and_nonnull<ParmVarDecl>(variableNamedBy(expr)));
+  };
+  const auto isIndirect = [&](const Stmt &stmt) {
+    return indexOf(stmt) && anyIn(*indexOf(stmt), isLoad);
+  };
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(&function);
+  return anyIn(*function.getBody(), isIndirect) ||
+         (constructor && llvm::any_of(constructor->inits(),
+                                      [&](const CXXCtorInitializer *part) {
+                                        return anyIn(*part->getInit(),
+                                                     isIndirect);
+                                      }));
+}
+
+bool hidesAccess(const FunctionDecl &callee, EffectAnalysis &effects) {
+  return llvm::any_of(
+      effects.withAllCallees({&callee}), [&](const FunctionDecl *reached) {
+        const FunctionDecl *definition = reached->getDefinition();
+        return definition && definition->getBody() && !isLibrary(*definition) &&
+               (hasIndirection(*definition, isLibrary(callee)) ||
+                (effects.of(*definition).synchronises &&
+                 anyIn(*definition->getBody(), indexOf)));
+      });
+}
+
+} // namespace
+
+const Stmt *findUnreachedAccess(const Body &body) {
+  for (const auto &[callee, site] : body.calls)
+    if (hidesAccess(*callee, body.effects))
+      return site;
+  for (const Access &access : body.accesses)
+    if (const auto *call = dyn_cast<CallExpr>(access.site);
+        call && !isa<CXXOperatorCallExpr>(call) &&
+        !body.isPrivate(access.places) &&
+        // Two such pointers are the ends of a range.
+        llvm::count_if(call->arguments(), [&](const Expr *argument) {
+          return argument->getType()->isPointerType() &&
+                 body.dependenceOf(*argument, *access.frame).isGather();
+        }) == 1)
+      return call;
+  return nullptr;
+}
+
+} // namespace ie
