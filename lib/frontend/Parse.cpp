@@ -60,7 +60,8 @@ private:
 /// An intrinsic with no body is an unknown function to the analysis.
 class BodySkipper : public ASTConsumer {
 public:
-  explicit BodySkipper(bool skipsSystem) : skipsSystem(skipsSystem) {}
+  BodySkipper(bool skipsSystem, const Preprocessor &preprocessor)
+      : skipsSystem(skipsSystem), preprocessor(preprocessor) {}
 
 private:
   bool shouldSkipFunctionBody(Decl *function) override {
@@ -68,10 +69,34 @@ private:
     const SourceLocation end = sources.getExpansionLoc(function->getEndLoc());
     return isInGccIntrinsics(sources, function->getLocation()) ||
            (skipsSystem && sources.isInSystemHeader(end) &&
-            !isRewritten(sources, sources.getFileID(end)));
+            !isRewritten(sources, sources.getFileID(end))) ||
+           (skipsSystem && isUneditedTemplate(*function, end));
+  }
+
+  /// Its instances may take most of the parse.
+  bool isUneditedTemplate(const Decl &function, SourceLocation start) const {
+    const IdentifierInfo *name = function.getAsFunction()->getIdentifier();
+    if (!function.isTemplated() || !name || name->getName().contains("_ie") ||
+        start.isInvalid())
+      return false;
+    const SourceManager &sources = preprocessor.getSourceManager();
+    int depth = 0;
+    bool isClosed = false;
+    findRawToken(preprocessor,
+                 {start, sources.getLocForEndOfFile(sources.getFileID(start))},
+                 [&](const Token &token) {
+                   depth += token.is(tok::l_brace) - token.is(tok::r_brace);
+                   isClosed = token.is(tok::r_brace) && !depth;
+                   const StringRef word = token.is(tok::raw_identifier)
+                                              ? token.getRawIdentifier()
+                                              : "";
+                   return isClosed || word.starts_with_insensitive("ie_");
+                 });
+    return isClosed;
   }
 
   const bool skipsSystem;
+  const Preprocessor &preprocessor;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -95,7 +120,8 @@ private:
       choices.watch(compiler.getPreprocessor(),
                     [this]() -> const LiveLines & { return compilersLines(); });
     compiler.getFrontendOpts().SkipFunctionBodies = isExpanded || skipsSystem;
-    return std::make_unique<BodySkipper>(skipsSystem);
+    return std::make_unique<BodySkipper>(skipsSystem,
+                                         compiler.getPreprocessor());
   }
 
   void EndSourceFileAction() override {

@@ -144,11 +144,16 @@ struct Key {
 };
 
 std::vector<Key> findKeys(const Unit &unit, const Loop &loop) {
+  const Types all = typesOf(loop.written);
+  if (llvm::none_of(all, [](const auto &entry) {
+        return entry.second->isDependentType();
+      }))
+    return {};
   std::vector<Types> instances;
   for (const LoopInstance &instance : loop.instances)
     instances.push_back(typesOf(instance));
   std::vector<Key> keys;
-  for (const auto &[spelling, written] : typesOf(loop.written)) {
+  for (const auto &[spelling, written] : all) {
     if (!written->isDependentType())
       continue;
     Key key = {spelling, {}};

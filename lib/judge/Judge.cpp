@@ -13,7 +13,7 @@ using namespace clang;
 namespace ie {
 namespace {
 
-constexpr size_t mostTokens = 200000;
+constexpr size_t mostTokens = 200000, mostInstances = 64;
 constexpr unsigned deepestNesting = 500, mostHelperRounds = 8;
 
 std::optional<Refusal> checkSize(const Unit &unit, const Stmt &loop) {
@@ -381,6 +381,16 @@ void refuseCopiedHandovers(const Unit &unit,
 
 Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint) {
+  // Only a scatter could repay the reading of so many.
+  if (loop.instances.size() > mostInstances) {
+    Verdict first = judge({loop.form, loop.written, {loop.instances[0]}},
+                          effects, areDisjoint);
+    if (first.kind != accessKinds().front())
+      first.refusal =
+          refusalAt(effects.unit, Reason::TooLarge, *loop.written.directive);
+    if (first.refusal)
+      return first;
+  }
   Verdict plain = Judge(loop, effects, areDisjoint, {}).run();
   if (plain.kind == accessKinds().front() ||
       (plain.refusal && llvm::is_contained({Reason::OptedOut, Reason::TooLarge},

@@ -41,6 +41,8 @@ struct Needs {
   bool wantsStableThreads = false;
   /// Arrays that leave their reduction clauses.
   std::set<const clang::VarDecl *> takenArrays = {};
+  /// The body is so long that more copies of it would slow the build.
+  bool isLong = false;
 };
 
 /// What the runtime is told of a loop, as C text; see <ie/loop.h>.

@@ -158,6 +158,8 @@ std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {
   if (body.callsUnknown && !body.isTrusted)
     return refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
 
+  needs.isLong = updates.size() > mostInlineUpdates;
+
   // In the original, every use of a reduced array is of a private copy. So the
   // array may appear only as the array that they update.
   std::set<const Stmt *> inUpdates;

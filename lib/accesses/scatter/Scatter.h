@@ -62,6 +62,9 @@ struct Preview {
   std::set<size_t> updates; ///< Keys of `Edits::updates`.
 };
 
+/// With more, each update calls out for its slot.
+constexpr size_t mostInlineUpdates = 128;
+
 struct ScatterPart : Part {
   struct Target {
     std::string identity;
@@ -91,7 +94,13 @@ struct ScatterPart : Part {
   }
   bool isEmpty() const override { return targets.empty(); }
   bool admitsOthers(const Construct &construct) const override {
-    return construct.startsTeam && !lockedRead;
+    return construct.startsTeam && !lockedRead && !isLong();
+  }
+  bool isLong() const {
+    size_t updates = 0;
+    for (const Edits &scope : scopes)
+      updates += scope.updates.size();
+    return updates > mostInlineUpdates;
   }
   void describe(SiteText &, const Executor &) const override;
   std::string open(const Executor &) const override;

@@ -326,6 +326,16 @@ IE_INLINE ie_row ie_rowAt(ie_target *__target, ie_address __at, ie_size __bytes,
   IE_UPDATE_AT(ie_slot(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,        \
                element, operand)
 
+/* The same for a loop with very many, whose branches compile too slowly. */
+__attribute__((__noinline__, __unused__)) static void *
+ie_slotByCall(ie_target *__target, ie_address __at, int __kind,
+              ie_u64 __operand) {
+  return ie_slot(__target, __at, __kind, __operand);
+}
+#define IE_UPDATE_BY_CALL(target, op, element, operand)                        \
+  IE_UPDATE_AT(ie_slotByCall(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,  \
+               element, operand)
+
 /* The same with the distances of its followers, or with that from its leader.
  */
 #define IE_UPDATE_LEADING(target, lowest, highest, op, element, operand)       \
