@@ -37,6 +37,7 @@ struct Tag {
 Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {
   // An explicit instantiation has no braces of its own.
   const CXXRecordDecl *pattern = record.getTemplateInstantiationPattern();
+  const CXXRecordDecl &text = pattern ? *pattern : record;
   const bool isLambda = record.isLambda();
   // C could not read a mark, and has neither methods nor empty structs.
   if (!isLambda &&
@@ -48,10 +49,9 @@ Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {
     return {};
   const Stmt *body =
       isLambda ? record.getLambdaCallOperator()->getBody() : nullptr;
-  const auto tokens = tokensOf(
-      unit, body ? SourceRange(record.getLocation(), body->getEndLoc())
-                 : SourceRange(
-                       (pattern ? *pattern : record).getBraceRange().getEnd()));
+  const auto tokens =
+      tokensOf(unit, body ? SourceRange(record.getLocation(), body->getEndLoc())
+                          : SourceRange(text.getBraceRange().getEnd()));
   const auto range = tokens ? spelledRange(unit, *tokens) : std::nullopt;
   if (!range || !isEditable(unit, range->getBegin()) ||
       !unit.conditionals.isBalanced(*range))
@@ -59,7 +59,7 @@ Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {
                ? Tag()
                : Tag{0, &record, "", {}};
 
-  const Position at = presumedPosition(unit, record.getLocation());
+  const Position at = presumedPosition(unit, text.getLocation());
   const std::string place = formatv(
       "{0}:{1}:{2}", llvm::sys::path::filename(at.file), at.line, at.column);
   const uint64_t value = llvm::xxh3_64bits(place) | 1;

@@ -30,6 +30,16 @@ struct AddTwice : Add {
   }
 };
 
+// ie: scatter
+template <int Amount> struct AddConstant {
+  void operator()(int i) const {
+#pragma omp atomic
+    y[idx[i]] += Amount;
+  }
+};
+template struct AddConstant<3>;
+template struct AddConstant<4>;
+
 struct Solver {
   long *to;
   void step() {
@@ -68,6 +78,8 @@ int main() {
     to = step % 3 ? y : other;
     forAll(N, Add{y});
     forAll(N, AddTwice{{other}});
+    forAll(N, AddConstant<3>());
+    forAll(N, AddConstant<4>());
     Solver{y}.step();
     readBack(y, step % 2 ? y : other);
     // ie: off
