@@ -118,6 +118,31 @@ const Stmt *findUncopyableType(const Body &body, EffectAnalysis &effects) {
   return hasState ? type : nullptr;
 }
 
+/// Programs forget `private`, and work because the compiler keeps the variable
+/// in a register. In an executor it might not.
+const Expr *findSharedScratch(const Body &body) {
+  if (body.synchronises || body.isTrusted)
+    return nullptr;
+  std::set<const VarDecl *> read;
+  const auto variableOf = [&](const Access &access) -> const VarDecl * {
+    const VarDecl *variable =
+        access.object == access.site ? variableNamedBy(access.object) : nullptr;
+    return variable && variable->getType()->isScalarType() &&
+                   !isThreadLocal(*variable) && !body.isPrivate(access.places)
+               ? variable
+               : nullptr;
+  };
+  for (const Access &access : body.accesses)
+    if (const VarDecl *variable = variableOf(access);
+        variable && !access.writes)
+      read.insert(variable);
+  for (const Access &access : body.accesses)
+    if (access.writes && read.count(variableOf(access)) &&
+        !access.object->getType()->isBooleanType())
+      return access.object;
+  return nullptr;
+}
+
 /// The copies serve every instance, so each that has a piece of text must want
 /// the same edit in it.
 std::optional<Refusal> checkCoverage(const Unit &unit,
@@ -252,6 +277,8 @@ private:
     }
     if (auto refusal = body.readers[leader]->checkLead(needs))
       return refusal;
+    if (const Expr *scratch = findSharedScratch(body))
+      return refusalAt(unit, Reason::SharedScratch, *scratch);
     if (body.neededSimd)
       return refusalAt(unit, Reason::UnsupportedClause, *body.neededSimd);
     if (body.cancels)
