@@ -143,6 +143,7 @@ struct Key {
   }
 };
 
+/// The callable ones come first.
 std::vector<Key> findKeys(const Unit &unit, const Loop &loop) {
   const Types all = typesOf(loop.written);
   if (llvm::none_of(all, [](const auto &entry) {
@@ -152,7 +153,7 @@ std::vector<Key> findKeys(const Unit &unit, const Loop &loop) {
   std::vector<Types> instances;
   for (const LoopInstance &instance : loop.instances)
     instances.push_back(typesOf(instance));
-  std::vector<Key> keys;
+  std::vector<Key> callables, others;
   for (const auto &[spelling, written] : all) {
     if (!written->isDependentType())
       continue;
@@ -169,11 +170,10 @@ std::vector<Key> findKeys(const Unit &unit, const Loop &loop) {
                                 : Tag());
     }
     if (key.tags.size() == instances.size())
-      keys.push_back(std::move(key));
+      (key.isCallable() ? callables : others).push_back(std::move(key));
   }
-  std::stable_partition(keys.begin(), keys.end(),
-                        std::mem_fn(&Key::isCallable));
-  return keys;
+  llvm::append_range(callables, others);
+  return callables;
 }
 
 /// The positions of the instances that agree in all of the keys.

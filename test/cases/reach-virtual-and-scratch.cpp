@@ -21,7 +21,8 @@ int main() {
   const int n = 2000, m = 400;
   std::vector<std::unique_ptr<Material>> material;
   for (int i = 0; i < n; ++i)
-    material.emplace_back(i % 3 ? static_cast<Material *>(new Rock) : new Water);
+    material.emplace_back(i % 3 ? static_cast<Material *>(new Rock)
+                                : new Water);
   const std::map<int, double> scale = {{0, 2}, {1, 5}};
   std::vector<int> node(n);
   fillIndex(node.data(), n, m - 4, 1);
