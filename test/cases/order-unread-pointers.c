@@ -1,6 +1,9 @@
 // A guide is told of `mesh->values` before the loop only if the loop is sure to
 // load through `mesh`. And C has its own way to take a record's address.
+#define _DEFAULT_SOURCE // The handler must last for every thread that aborts.
 #include "case.h"
+#include <assert.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -37,13 +40,14 @@ static void asserted(const struct Mesh *mesh) {
   // ie: scatter
 #pragma omp parallel for
   for (int i = 0; i < N; ++i) {
-    // As `assert` does, whose `abort` in two threads would race.
-    mesh ? (void)0 : _exit(0);
+    assert(mesh);
     const long value = mesh->values[cell[i]];
 #pragma omp atomic
     sums[cell[i]] += value;
   }
 }
+
+static void leave(int number) { _exit(number != SIGABRT); }
 
 int main(void) {
   fillIndex(cell, N, N, 1);
@@ -54,6 +58,7 @@ int main(void) {
   }
   CHECKSUM(sums, N);
   (void)fflush(stdout);
+  (void)signal(SIGABRT, leave);
   // Statistics are written at a normal exit.
   if (!getenv("IE_STATS"))
     asserted(none);
