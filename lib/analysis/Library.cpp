@@ -210,8 +210,8 @@ bool isAccessor(const FunctionDecl &function) {
       method->getReturnType()->isReferenceType() &&
       nameOf(*method->getParent()) == "Eigen::internal::evaluator")
     return true;
-  const Class *owner =
-      classOf(QualType(method->getParent()->getTypeForDecl(), 0));
+  const QualType ownerType(method->getParent()->getTypeForDecl(), 0);
+  const Class *owner = classOf(ownerType);
   if (!owner || owner->isCursor())
     return owner;
   const auto isNamed = [&](std::initializer_list<StringRef> names) {
@@ -222,9 +222,7 @@ bool isAccessor(const FunctionDecl &function) {
   // Keys are constant, and so no loop's target.
   if (owner->layout == Layout::Keyed)
     return isNamed({"find", "at", "count", "contains", "end", "cend"}) &&
-           holdingOf(typeArgument(
-               QualType(method->getParent()->getTypeForDecl(), 0), 0)) !=
-               Holding::Views;
+           holdingOf(typeArgument(ownerType, 0)) != Holding::Views;
   const QualType result = function.getReturnType();
   return (result->isReferenceType() || result->isPointerType() ||
           isCursor(result)) &&

@@ -207,11 +207,11 @@ Places Locator::ofCapture(const VarDecl *variable, const Frame &frame) {
   if (capture->value && (type->isReferenceType() || isThisPointer))
     return locate(*capture->value, *capture->maker, isThisPointer);
   Places places = inMember(ofCallsObject(frame), *capture->field);
-  if (isThisPointer)
-    for (Place &place : places)
+  for (Place &place : places) {
+    if (isThisPointer)
       leaveObject(place, Reach::Beyond);
-  for (Place &place : places)
     place.isInArray &= !isThisPointer && !type->isReferenceType();
+  }
   return places;
 }
 

@@ -55,14 +55,9 @@ bool promisesConstant(const FunctionDecl &function, int parameter) {
 bool isFreshLibraryValue(const Expr &expr) {
   const auto isCallback = [](const Expr *argument) {
     const QualType type = argument->getType();
-    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
     return type->isFunctionType() || type->isFunctionPointerType() ||
            type->isMemberPointerType() ||
-           (record &&
-            !record
-                 ->lookup(record->getASTContext()
-                              .DeclarationNames.getCXXOperatorName(OO_Call))
-                 .empty());
+           hasCallOperator(type->getAsCXXRecordDecl());
   };
   const std::optional<CallParts> call =
       asCall(bare(*expr.IgnoreUnlessSpelledInSource()));

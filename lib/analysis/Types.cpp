@@ -8,6 +8,14 @@ using namespace clang;
 
 namespace ie {
 
+bool hasCallOperator(const CXXRecordDecl *record) {
+  if (!record)
+    return false;
+  const DeclarationName call =
+      record->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  return !record->lookup(call).empty();
+}
+
 bool mayAlias(QualType type) {
   for (const auto *alias = type->getAs<TypedefType>(); alias;
        alias = alias->desugar()->getAs<TypedefType>())

@@ -9,6 +9,9 @@ namespace ie {
 bool allParts(const clang::RecordDecl &record,
               llvm::function_ref<bool(clang::QualType)> visit);
 
+/// True if the class itself declares an `operator()`. False for null.
+bool hasCallOperator(const clang::CXXRecordDecl *record);
+
 /// True for a type with the attribute `may_alias`.
 bool mayAlias(clang::QualType type);
 

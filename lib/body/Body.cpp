@@ -3,7 +3,6 @@
 #include "analysis/Types.h"
 #include "frontend/Walk.h"
 
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -254,8 +253,9 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
   if (const auto *range = dyn_cast<CXXForRangeStmt>(&stmt))
     forEachDescendant(*range->getLoopVarStmt(),
                       [&](const Stmt &part) { rangeLoads[&part] = range; });
+  const Stmt *dead = deadBranchOf(stmt);
   forEachChild(stmt, [&](const Stmt &child) {
-    if (&child == deadBranchOf(stmt))
+    if (&child == dead)
       return;
     if (!llvm::is_contained(bodies, &child))
       return scan(child, frame);

@@ -67,10 +67,11 @@ private:
   bool shouldSkipFunctionBody(Decl *function) override {
     const SourceManager &sources = function->getASTContext().getSourceManager();
     const SourceLocation end = sources.getExpansionLoc(function->getEndLoc());
-    return isInGccIntrinsics(sources, function->getLocation()) ||
-           (skipsSystem && sources.isInSystemHeader(end) &&
-            !isRewritten(sources, sources.getFileID(end))) ||
-           (skipsSystem && isUneditedTemplate(*function, end));
+    if (isInGccIntrinsics(sources, function->getLocation()))
+      return true;
+    return skipsSystem && ((sources.isInSystemHeader(end) &&
+                            !isRewritten(sources, sources.getFileID(end))) ||
+                           isUneditedTemplate(*function, end));
   }
 
   /// Its instances may take most of the parse.

@@ -1,4 +1,5 @@
 #include "judge/Bodies.h"
+#include "analysis/Types.h"
 #include "analysis/Variables.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
@@ -25,13 +26,7 @@ struct Tag {
   std::string name;
   std::vector<Wrap> marks;
 
-  bool isCallable() const {
-    if (!record)
-      return false;
-    const DeclarationName call =
-        record->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
-    return !record->lookup(call).empty();
-  }
+  bool isCallable() const { return hasCallOperator(record); }
 };
 
 Tag tagOf(const Unit &unit, const CXXRecordDecl &record) {

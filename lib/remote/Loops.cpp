@@ -1,4 +1,5 @@
 #include "remote/Loops.h"
+#include "analysis/Variables.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "remote/Calls.h"
@@ -215,9 +216,7 @@ private:
 } // namespace
 
 const FunctionDecl &RemoteLoop::function() const {
-  const FunctionDecl &own = *instances.front().function;
-  const FunctionDecl *pattern = own.getTemplateInstantiationPattern();
-  return pattern ? *pattern : own;
+  return patternOf(*instances.front().function);
 }
 
 std::vector<RemoteLoop> findRemoteLoops(const Unit &unit,

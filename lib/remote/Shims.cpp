@@ -1,5 +1,6 @@
 #include "remote/Shims.h"
 #include "analysis/Traffic.h"
+#include "analysis/Variables.h"
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "remote/Calls.h"
@@ -20,8 +21,7 @@ const FunctionDecl &outermost(const FunctionDecl &function) {
   while (const auto *next = dyn_cast_or_null<FunctionDecl>(
              outer->getParentFunctionOrMethod(/*LexicalParent=*/true)))
     outer = next;
-  const FunctionDecl *pattern = outer->getTemplateInstantiationPattern();
-  return pattern ? *pattern : *outer;
+  return patternOf(*outer);
 }
 
 /// The first token of the declaration at file scope that holds `function`.
