@@ -21,10 +21,11 @@ Policy &Driver::mainPolicyOf(Plan &each) const {
 }
 
 void Driver::enter(double seconds, double saved) {
-  ledger.enter(seconds, saved);
+  const bool isYoung = site->targets && age <= Ledger::youthExecutions;
+  ledger.enter(seconds, saved, isYoung);
   // The threads of a team spend their time side by side.
   const double weight = 1.0 / std::max(request.soloTeam, 1U);
-  processLedger.enter(weight * seconds, weight * saved);
+  processLedger.enter(weight * seconds, weight * saved, isYoung);
 }
 
 void Driver::countOuterLoop() {
@@ -173,6 +174,7 @@ int Driver::begin(Site &newSite, const Request &newRequest) {
       std::min(skipped, skipsLeft.exchange(0, std::memory_order_relaxed));
   main.skip(skipped);
   plan->order.countExecutions(skipped + 1);
+  age += skipped + 1;
   executionsInOuter += skipped;
   countOuterLoop();
 
@@ -234,7 +236,7 @@ int Driver::beginOrdered(Site &newSite, const Request &newRequest) {
 }
 
 Summary Driver::end(double seconds, bool isSpoiled) {
-  if (execution.isExclusive)
+  if (execution.isExclusive && !crew->team.hasOpenedGate)
     gate::unexclude();
   const bool hasExecuted = execution.scatter.step != Step::Original ||
                            execution.gather.step != Step::Original;

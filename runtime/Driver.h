@@ -122,6 +122,7 @@ private:
   double previousUse = 0; ///< Of the current plan.
 
   Ledger ledger;
+  uint64_t age = 0;    ///< In executions.
   double reserved = 0; ///< Of the process's balance, for the running execution.
   double decidingSeconds = 0, skippedSeconds = 0;
   unsigned skipped = 0;

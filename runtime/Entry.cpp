@@ -188,3 +188,7 @@ const ie_source *ie_openSource(ie_lane *lane, unsigned index, int mayCopy) {
   static const ie_source unused = {};
   return lane ? &lane->driver->openSource(*lane, index, mayCopy) : &unused;
 }
+
+void ie_identify(ie_target *target, const long *table, const char *classes) {
+  static_cast<Target *>(target)->identify(table, classes);
+}

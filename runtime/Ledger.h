@@ -14,14 +14,18 @@ public:
   /// Of one execution: a scatter's trial may borrow this from a balance that is
   /// not negative, since its copies are repaid within that execution.
   static constexpr double overdraft = 0.03;
+  /// A scatter's first executions earn so much more: most scatters gain, and a
+  /// short run should find that out.
+  static constexpr double youthShare = 0.03;
+  static constexpr uint64_t youthExecutions = 128;
   static constexpr double openingSeconds = 300e-6;
   /// A counted outer loop brings its share forward, up to this many executions.
   /// Until the loop is seen to repeat, it may be one that few of them reach.
   static constexpr double mostAdvance = 2, firstAdvance = 0.4;
 
   /// `seconds` have passed; the original would have taken `saved` more.
-  void enter(double seconds, double saved) {
-    add(share * (seconds + saved) + saved);
+  void enter(double seconds, double saved, bool isYoung = false) {
+    add((share + isYoung * youthShare) * (seconds + saved) + saved);
   }
   void add(double seconds) {
     nanoseconds.fetch_add(int64_t(seconds * 1e9), std::memory_order_relaxed);

@@ -368,10 +368,9 @@ void Policy::backOff(Motive motive, uint64_t leastRest) {
     leastStake = ranOut ? -2 * gain : 0;
     constexpr double longest = 1 << 20;
     const double seconds = originalSeconds();
-    const double repaid =
-        seconds > 0
-            ? -gain / (seconds * (ranOut ? Ledger::share : explorationShare))
-            : 0;
+    const double share =
+        ranOut ? Ledger::share + Ledger::youthShare : explorationShare;
+    const double repaid = seconds > 0 ? -gain / (seconds * share) : 0;
     const unsigned least = ranOut ? 1 << strikes
                                   : (motive == Motive::Unstable ? 4 : 32)
                                         << 2 * strikes;

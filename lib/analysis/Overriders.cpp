@@ -3,6 +3,7 @@
 #include "analysis/Library.h"
 #include "analysis/Types.h"
 #include "frontend/Walk.h"
+#include "clang/AST/CXXInheritance.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -110,18 +111,31 @@ Overriders findOverriders(const CXXMethodDecl &method) {
        Gateways(base).exist()))
     return std::nullopt;
   std::vector<const FunctionDecl *> overriders;
-  bool isComplete = true;
-  forEachClass(ast, [&](const CXXRecordDecl &record) {
-    if (&record != &base && !record.isDerivedFrom(&base))
-      return;
-    const CXXMethodDecl *overrider =
-        method.getCorrespondingMethodInClass(&record);
-    isComplete &= overrider != nullptr;
-    if (overrider && !overrider->isPureVirtual() &&
+  for (const auto &[record, overrider] : overridersByClass(method)) {
+    if (!overrider)
+      return std::nullopt;
+    if (!overrider->isPureVirtual() &&
         !llvm::is_contained(overriders, overrider))
       overriders.push_back(overrider);
+  }
+  return overriders;
+}
+
+llvm::MapVector<const CXXRecordDecl *, const CXXMethodDecl *>
+overridersByClass(const CXXMethodDecl &method) {
+  const CXXRecordDecl &base = *method.getParent();
+  const ASTContext &ast = base.getASTContext();
+  llvm::MapVector<const CXXRecordDecl *, const CXXMethodDecl *> overriders;
+  forEachClass(ast, [&](const CXXRecordDecl &record) {
+    CXXBasePaths paths;
+    if (&record == &base || record.isDerivedFrom(&base, paths))
+      overriders[&record] =
+          &record != &base && paths.isAmbiguous(ast.getCanonicalType(
+                                  ast.getRecordType(&base)))
+              ? nullptr
+              : method.getCorrespondingMethodInClass(&record);
   });
-  return isComplete ? Overriders(overriders) : std::nullopt;
+  return overriders;
 }
 
 } // namespace ie

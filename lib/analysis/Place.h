@@ -60,7 +60,8 @@ struct Frame {
   /// Without a caller: what the code in question declares. A temporary or an
   /// allocation that any other variable holds may be older, and shared.
   const Variables *own = nullptr;
-  /// With one: each of its stores is among the accesses of a Scan.
+  /// Each of its stores is among the accesses of a Scan, as those of a loop and
+  /// of the helpers that it enters are.
   bool isScanned = false;
 
   /// Null for anything but a parameter of a call.

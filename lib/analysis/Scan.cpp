@@ -563,6 +563,7 @@ void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
 }
 
 void Scan::noteUnknown(const Stmt &site, std::string name) {
+  noteFirst(callsUncheckable, site);
   if (!callsUnknown) {
     callsUnknown = &site;
     unknownCallee = std::move(name);

@@ -53,6 +53,8 @@ public:
   /// The first statement of each sort, or null.
   const clang::Stmt *synchronises = nullptr, *usesThreadIdentity = nullptr;
   const clang::Stmt *callsUnknown = nullptr;
+  /// Of those, the first that a subclass has no check for.
+  const clang::Stmt *callsUncheckable = nullptr;
   std::string unknownCallee;
   /// The first node that is not on the allow-list. It counts as an unknown call
   /// too.

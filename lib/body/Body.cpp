@@ -175,7 +175,7 @@ bool Body::intercept(const Stmt &stmt, const Frame &frame) {
             *value, [&](const Stmt &part) { captureLoads.insert(&part); });
   for (const auto &reader : readers)
     reader->see(stmt, frame);
-  return enterHelper(stmt, frame);
+  return takeVirtualCall(stmt, frame) || enterHelper(stmt, frame);
 }
 
 void Body::scanClaimed(const Stmt &code, const Frame &frame, Claim how) {

@@ -62,6 +62,18 @@ public:
     bool isIrregular; ///< An update need not be.
   };
   std::vector<Irregular> updated, gathered;
+  /// A virtual call that another unit's class may take, and whose object an
+  /// executor can check; see <ie/virtual.h>. It counts as an unknown call.
+  struct VirtualCall {
+    const clang::CallExpr *expr;
+    const Frame *frame;
+    WatchEdit check;
+    /// What the known overriders read of their object. These are not among
+    /// `accesses`, as the check can watch them.
+    std::vector<Access> objectReads;
+    int64_t objectBytes;
+  };
+  std::vector<VirtualCall> virtualCalls;
   /// Why something that may be an irregular access does not count as one.
   std::optional<Refusal> nearMiss;
 
@@ -106,6 +118,9 @@ private:
   bool scanControl(const clang::Stmt &stmt, const Frame &frame);
   bool enterHelper(const clang::Stmt &stmt, const Frame &frame);
   bool dropsResultOf(const clang::CallExpr &call, const Frame &frame) const;
+
+  // VirtualCalls.cpp
+  bool takeVirtualCall(const clang::Stmt &stmt, const Frame &frame);
 
   // Entrances.cpp
   /// Null unless the call is known to run that text, and is not recursive.

@@ -91,7 +91,15 @@ void Executor::addWatches(
     const std::string holder = holderOf(watch);
     if (holder.empty())
       continue;
-    const std::string open = "IE_WATCHED_PART(" + holder + ", ";
+    std::string open = "IE_WATCHED_PART(" + holder + ", ",
+                openPointee = "IE_WATCHED_POINTEE(" + holder + ", ";
+    if (!watch.classes.empty()) {
+      const std::string arguments =
+          formatv("({0}, {1}, {2}, ", holder, cStringLiteral(watch.classes),
+                  watch.bytes);
+      open = "ie_recognised" + arguments;
+      openPointee = "ie_recognisedPointee" + arguments;
+    }
     switch (watch.form) {
     case WatchEdit::Form::Object:
       copy.surround(watch.tokens, "IE_WATCHED(" + holder + ", ", ")");
@@ -103,7 +111,7 @@ void Executor::addWatches(
       copy.surround(watch.tokens, "ie_watchedElements(" + holder + ", ", ")");
       break;
     case WatchEdit::Form::Pointer:
-      copy.surround(watch.tokens, "IE_WATCHED_POINTEE(" + holder + ", ", ")");
+      copy.surround(watch.tokens, openPointee, ")");
       break;
     case WatchEdit::Form::Call:
       copy.surround(watch.tokens,

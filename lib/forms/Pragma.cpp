@@ -300,7 +300,7 @@ std::optional<Refusal> Pragma::read(const Body &loop, const Needs &needs) {
       loop.synchronises || callsUnknown || (loop.takesLocks && !needs.defers);
   const std::optional<Refusal> refusal =
       PragmaReader(loop, needs, *this).read();
-  canSlice &= !needs.isLong && !needsLargeFrame(loop);
+  canSlice &= !needs.runsWhole && !needsLargeFrame(loop);
   if (!refusal)
     readItinerary(loop, needs);
   return refusal;

@@ -3,7 +3,7 @@
 #include "analysis/Library.h"
 #include "body/Drafter.h"
 #include "frontend/Walk.h"
-#include "judge/Unreached.h"
+#include "judge/Callees.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"
@@ -334,39 +334,6 @@ private:
   Verdict verdict;
   Blueprint blueprint;
 };
-
-struct Finds {
-  std::set<const Stmt *> calls;    ///< Those that lead to irregular accesses.
-  const Stmt *closed = nullptr;    ///< One that does, and cannot be entered.
-  const Stmt *unreached = nullptr; ///< One that may.
-};
-
-Finds searchCallees(const Loop &loop, EffectAnalysis &effects,
-                    const AreDisjoint &tracer) {
-  Finds finds;
-  for (const LoopInstance &instance : loop.instances) {
-    const Body body(instance, accessKinds(), effects, tracer, {},
-                    /*searches=*/true);
-    for (const auto &[access, isIrregular] :
-         llvm::concat<const Body::Irregular>(body.updated, body.gathered)) {
-      std::set<const Stmt *> chain;
-      const Stmt *closed = nullptr;
-      for (const Frame *frame = access.frame; isIrregular && frame->caller;
-           frame = frame->caller) {
-        const Body::HelperCall &call = body.helperCalls.at(frame);
-        chain.insert(call.expr);
-        closed = call.entrance ? closed : call.expr;
-      }
-      if (!closed)
-        finds.calls.merge(chain);
-      else if (!finds.closed)
-        finds.closed = closed;
-    }
-    if (!finds.unreached)
-      finds.unreached = findUnreachedAccess(body);
-  }
-  return finds;
-}
 
 } // namespace
 

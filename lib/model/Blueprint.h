@@ -62,9 +62,13 @@ struct WatchEdit {
 
   unsigned holder;
   std::optional<Extent> extent = {}; ///< That the object lies in.
+  /// For the object of a virtual call, as <ie/virtual.h> takes them.
+  std::string classes = {};
+  int64_t bytes = 0;
 
   auto key() const {
-    return std::tie(tokens.first, tokens.last, form, name, holder);
+    return std::tie(tokens.first, tokens.last, form, name, holder, classes,
+                    bytes);
   }
   bool operator<(const WatchEdit &other) const { return key() < other.key(); }
 };

@@ -41,8 +41,9 @@ struct Needs {
   bool wantsStableThreads = false;
   /// Arrays that leave their reduction clauses.
   std::set<const clang::VarDecl *> takenArrays = {};
-  /// The body is so long that more copies of it would slow the build.
-  bool isLong = false;
+  /// The body must not also run as written, in slices of an execution: it is
+  /// too long to compile twice, or would then make calls unchecked.
+  bool runsWhole = false;
 };
 
 /// What the runtime is told of a loop, as C text; see <ie/loop.h>.

@@ -100,6 +100,13 @@ double Pace::debtAt(Mark reached) const {
               : expected);
 }
 
+void Pace::retreatAt(Mark reached) {
+  if (advance(Stage::Executing, Stage::Retreating)) {
+    debtAtRetreat = debtAt(reached);
+    retreated = reached;
+  }
+}
+
 long Pace::next(Runner &runner, unsigned threads, double owedSeconds) {
   using Own = Runner::Stage;
   if (!execution->isPaced)
@@ -132,10 +139,8 @@ long Pace::next(Runner &runner, unsigned threads, double owedSeconds) {
       !hasEarly.exchange(true))
     early = {reached.time - runner.faultSeconds, timed.done + executed};
   const double debt = debtAt(reached) + owedSeconds;
-  if (debt > stake && advance(Stage::Executing, Stage::Retreating)) {
-    debtAtRetreat = debtAt(reached);
-    retreatBegan = reached.time;
-  }
+  if (debt > stake)
+    retreatAt(reached);
   runner.spare = stake / 2 - debt;
   if (stage == Stage::Executing)
     return runner.stride.next(reached.time, stake - debt);
@@ -168,7 +173,13 @@ void Pace::report(Outcome &outcome, double ended) const {
   }
   if (hasRetreated()) {
     outcome.isCutShort = true;
-    outcome.saved = -(debtAtRetreat + retreatEnded - retreatBegan + setup);
+    outcome.saved = -(debtAtRetreat + retreatEnded - retreated.time + setup);
+    // The first slices are the dearest, so they tell only so much of the whole.
+    constexpr double farthestGuess = 4;
+    outcome.neededStake =
+        debtAtRetreat *
+        std::min(farthestGuess, double(iterations - timed.done) /
+                                    double(retreated.done - timed.done + 1));
   } else if (timed.done) {
     const double executed = (ended - timed.time) / outcome.executedShare;
     outcome.seconds = executed + setup;

@@ -27,6 +27,8 @@ public:
   long next(Runner &runner, unsigned threads, double owedSeconds);
   /// The thread has no more iterations.
   void finish(Runner &runner);
+  /// Whatever is left of the stake, the execution no longer counts as whole.
+  void retreat() { retreatAt({now(), done}); }
   void noteRetreated() { retreatEnded = now(); }
 
   bool hasRetreated() const { return stage == Stage::Retreating; }
@@ -58,6 +60,7 @@ private:
   void timeSlice(Mark reached, unsigned threads);
   bool meet(unsigned threads);
   double debtAt(Mark reached) const;
+  void retreatAt(Mark reached);
 
   const Execution *execution = nullptr;
   long iterations = 0;
@@ -66,7 +69,8 @@ private:
   Mark warm, timed;
   long faultsWhenWarm = 0;
   Mark early; ///< Of the executor, to tell whether all iterations are alike.
-  double debtAtRetreat = 0, retreatBegan = 0;
+  Mark retreated;
+  double debtAtRetreat = 0;
 
   alignas(cacheLine) std::atomic<Stage> stage{Stage::Declined};
   std::atomic<long> done{0};

@@ -16,6 +16,7 @@ void Scatterer::open(const Execution &newExecution, ScatterTeam &newTeam,
   mergedBytes = expectedSlowUpdates = logLength = 0;
   hasStopped = hasLeft = false;
   runner = {};
+  std::fill_n(acquaintances, IE_ACQUAINTANCES, ie_acquaintance());
   iterations = lastSlice = 0;
   constexpr double unlimited = 1e9;
   copyAllowance = execution->isPaced ? execution->stake / 2 : unlimited;
@@ -136,7 +137,7 @@ size_t Scatterer::copyBudget(uint64_t updatesSoFar) const {
 bool Scatterer::stopDeferring() {
   if (mode == Mode::Logging)
     takeOrderedTurn();
-  else if (mode != Mode::Alone && canTakeTurns())
+  else if (mode != Mode::Alone && canTakeTurns() && !hasLeft)
     takeTurn();
   return mode == Mode::Alone;
 }

@@ -3,6 +3,7 @@
 
 #include "scatter/Pace.h"
 #include "scatter/Target.h"
+#include <ie/virtual.h>
 
 namespace ie {
 
@@ -58,7 +59,7 @@ inline bool scattersAsTeam(const ie_site &loop, bool isSolo) {
 
 struct ScatterTeam {
   void reset(const Execution &execution, long iterations) {
-    retreats = isTurnTaken = isMerged = false;
+    retreats = isTurnTaken = hasOpenedGate = isMerged = false;
     stopped = idle = turn = out = leavers = merged = 0;
     pace.start(execution, iterations, canTakeTurns(execution));
   }
@@ -75,6 +76,7 @@ struct ScatterTeam {
   std::atomic<unsigned> idle; ///< Those that make no atomic ones either.
   std::atomic<unsigned> turn; ///< In deterministic mode.
   std::atomic<bool> isTurnTaken;
+  std::atomic<bool> hasOpenedGate; ///< Before the end, for a stranger.
   bool isMerged;
   /// Threads that are done with the executor; those of them that have
   /// iterations left, to run as written; and those of these that have merged
@@ -157,7 +159,10 @@ public:
   double setupDeadline() const { return now() + copyAllowance; }
   bool followsClaims() const { return mode == Mode::Parallel && !isConfined(); }
   size_t copyBudget(uint64_t updatesSoFar) const;
-  bool hasCompany() const { return execution->hasCompany; }
+  bool hasCompany() const {
+    return execution->hasCompany ||
+           team->hasOpenedGate.load(std::memory_order_relaxed);
+  }
   bool canAvoidDeferring() const {
     return execution->givesOperands || canTakeTurns();
   }
@@ -172,6 +177,9 @@ public:
   }
   /// Makes it safe to go on without a copy of some block.
   void fallBack();
+  /// As ie_identify.
+  void identify(const long *table, const char *classes);
+  ie_acquaintance acquaintances[IE_ACQUAINTANCES] = {};
 
 private:
   enum class Mode : uint8_t {
@@ -208,6 +216,9 @@ private:
   void settle();
   long countIterations(long slice);
   void leave();
+  void leaveForStranger();
+  void takeTurnForStranger();
+  void openGate();
   void plan();
   void mergeShare(unsigned share, unsigned shares);
   void becomeIdle();

@@ -11,6 +11,7 @@ void Target::reset(Scatterer &owner, bool keepsBlocks) {
   ie_miss = missWindow;
   ie_queue = ie_queueEnd = queued;
   ie_binsBytes = ie_queueBytes = extentCount = 0;
+  ie_acquaintances = owner.acquaintances;
   scatterer = &owner;
   trace = nullptr;
   kind = -1;
@@ -118,6 +119,17 @@ void Target::leaveSharedMemory() {
 void Target::takeSharedMemory(bool keepsMissing) {
   useInPlace({0, keepsMissing ? 0 : UINTPTR_MAX});
   ie_head.ie_watchBytes = ie_queueBytes = 0;
+}
+
+void Target::close() {
+  ie_head.ie_bytes = ie_head.ie_watchBytes = ie_binsBytes = ie_queueBytes = 0;
+  hidden = {};
+  extentCount = 0;
+  addExtent({0, UINTPTR_MAX});
+}
+
+void Target::identify(const long *table, const char *classes) {
+  scatterer->identify(table, classes);
 }
 
 void Target::watchAlso(Range range) {

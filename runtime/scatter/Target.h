@@ -70,6 +70,10 @@ public:
   void leaveSharedMemory();
   /// From now on, nothing is deferred. There must be no copy.
   void takeSharedMemory(bool keepsMissing);
+  /// From now on, each update is atomic, and made at once. All that was
+  /// deferred must have been applied.
+  void close();
+  void identify(const long *table, const char *classes);
   void watchAlso(Range range);
   /// Gives back the copy or the bins, unless this execution uses them.
   void releaseUnused();

@@ -24,7 +24,7 @@ int main() {
   fillIndex(idx, N, M, 1);
   const Weight &weight = chosen();
   for (int step = 0; step < 6; ++step) {
-    // ie: unknown-call
+    // ie: original
 #pragma omp parallel for num_threads(1)
     for (int i = 0; i < N; ++i) {
       const long amount = weight.of(y);

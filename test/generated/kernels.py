@@ -242,7 +242,10 @@ class Scatter(Kernel):
         row = self.rng.choice([self.at("idx", "j")] * 3 + [
             self.at("idx", "d->ids[j]"), f"{self.at('idx', 'j')} / 4 * 2",
             f"j % 3 ? {self.at('idx', 'j')} : {self.at('idx', 'i')}"])
-        text = f"const I@ k = {row};\nconst T@ x = {self.at('v', 'j')};\n"
+        value = self.at("v", "j")
+        if self.is_cxx and self.guard == "atomic" and self.hiding.random() < 0.3:
+            value = f"(T@)({value} * {layers.scaled(self.hiding, 'j')})"
+        text = f"const I@ k = {row};\nconst T@ x = {value};\n"
         if self.extra == "locked read":
             # Where `in` is `y`, this triples or negates the element, in any order.
             offset, sign = f"k * {self.width}", "-+"[self.type in UNSIGNED]

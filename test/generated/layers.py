@@ -36,6 +36,16 @@ template <class F> struct Launch {
   }
 };
 template <class F> void launch(long n, const F &f) { Launch<F>{f, n}.execute(); }
+struct Scale {
+  virtual ~Scale() {}
+  virtual int of(long) const { return one; }
+  int one = 1;
+};
+struct OtherScale : Scale {
+  int of(long k) const override { return k < -1 ? 0 : one; }
+};
+extern const Scale *const scales[3];
+inline const Scale *scaleFor(long i, bool strays) { return scales[strays && i % 50 == 7 ? 2 : i & 1]; }
 template <class F> void apply(F f) { f(); }
 template <class T> bool swapBits(T *place, T seen, T wanted) {
   if (sizeof(T) == 4)
@@ -43,6 +53,15 @@ template <class T> bool swapBits(T *place, T seen, T wanted) {
   else
     return __sync_bool_compare_and_swap((long *)place, seen, wanted);
 }
+#endif
+"""
+DRIVER = """#ifdef __cplusplus
+namespace {
+struct Stranger : Scale {
+  int of(long) const override { return 1; }
+};
+} // namespace
+const Scale *const scales[3] = {new Scale, new OtherScale, new Stranger};
 #endif
 """
 
@@ -106,3 +125,9 @@ def hidden_load(rng, kernel, array, index):
                 "return row.value;")
     kernel.helpers.append(f"static T@ {name}(const T@ *a, long k) {{\n{load}\n}}")
     return f"{name}({first}, {index})"
+
+
+def scaled(rng, index):
+    """A virtual call that gives 1. Its object may be of a class that only the driver has."""
+    scale = f"scaleFor({index}, {rng.choice(['true', 'false'])})"
+    return rng.choice([f"{scale}->of({index})", f"(*{scale}).of({index})"])

@@ -193,7 +193,7 @@ def generate(seeds):
     """For seeds of one batch: the text of each file by name, and each program's hazards."""
     build, include = Build(seeds[0]), '#include "data.h"\n'
     files = {"data.h": "#include <vector>\n" * build.has_vectors + HEADER, "kernels": include,
-             "second": include, "main": SUPPORT}
+             "second": include, "main": SUPPORT + layers.DRIVER}
     hazards = {seed: add_program(seed, files) for seed in seeds}
     cases = "".join(f"case {seed}: program{seed}(); return 0;\n" for seed in seeds)
     files["main"] += ("int main(int count, char **words) {\n"

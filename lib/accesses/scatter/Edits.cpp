@@ -98,7 +98,7 @@ struct Speller {
       return formatv("IE_UPDATE_COMPLEX({0}, ", target);
     if (update.row)
       return formatv("IE_UPDATE_ROW({0}, {1}, ", target, executor.name("row"));
-    if (part.isLong())
+    if (part.isLong)
       return formatv("IE_UPDATE_BY_CALL({0}, ", target);
     if (update.followers && !part.lockedRead)
       return formatv("IE_UPDATE_LEADING({0}, {1}, {2}, ", target,

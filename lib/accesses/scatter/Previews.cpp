@@ -93,6 +93,32 @@ std::optional<Refusal> TargetDrafter::watchAccesses() {
   return unchecked;
 }
 
+/// Each target hears of the object, since a stranger closes them all.
+std::optional<Refusal> TargetDrafter::checkVirtualCalls() {
+  for (const Body::VirtualCall &call : body.virtualCalls) {
+    const auto close = unit.tokens.indexOf(call.expr->getRParenLoc());
+    if (!close || !drafter.tokensIn(*call.frame, call.expr->getSourceRange()))
+      return refusalAt(unit, Reason::UnknownCall, *call.expr);
+    drafter.coverage.edited.insert({drafter.scopeOf(*call.frame), *close});
+    part.checkedCalls.insert({drafter.scopeOf(*call.frame), *close});
+    WatchEdit check = call.check;
+    for (; check.holder < part.targets.size(); ++check.holder) {
+      const auto mayBeRead = [&](const Target &target) {
+        return target.number == check.holder &&
+               llvm::any_of(call.objectReads, [&](const Access &read) {
+                 return aliasing.mayOverlap(target.access, read);
+               });
+      };
+      check.bytes = llvm::any_of(targets, mayBeRead) ? call.objectBytes : 0;
+      editsOf(*call.frame).watches.insert(check);
+    }
+  }
+  for (const Scope &scope : llvm::drop_begin(drafter.blueprint.scopes))
+    if (part.checkedCalls.count({scope.helper->caller, scope.helper->closes}))
+      return refusalAt(unit, Reason::InstancesDiffer, *body.loop.directive);
+  return std::nullopt;
+}
+
 /// False unless every address of the section can be computed at its start.
 bool TargetDrafter::addPreview(const ScatterReader::Section &section) {
   const Frame &frame = *section.opener.frame;

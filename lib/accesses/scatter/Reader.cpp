@@ -155,10 +155,17 @@ std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {
     return refusalAt(unit, Reason::ObservedUpdate, *pragmas.front().stmt);
   if (body.synchronises)
     return refusalAt(unit, Reason::Synchronises, *body.synchronises);
-  if (body.callsUnknown && !body.isTrusted)
-    return refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
+  // A stranger might take a lock that the executor does without.
+  const bool checksCalls =
+      !body.takesLocks && llvm::all_of(updates, [](const GuardedUpdate &each) {
+        return each.guard == Guard::Atomic && !each.update.isFence;
+      });
+  if (const Stmt *call =
+          checksCalls ? body.callsUncheckable : body.callsUnknown;
+      call && !body.isTrusted)
+    return refusalAt(unit, Reason::UnknownCall, *call);
 
-  needs.isLong = updates.size() > mostInlineUpdates;
+  needs.runsWhole = isLong() || !body.virtualCalls.empty();
 
   // In the original, every use of a reduced array is of a private copy. So the
   // array may appear only as the array that they update.

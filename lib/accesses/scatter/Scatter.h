@@ -87,6 +87,9 @@ struct ScatterPart : Part {
   /// some section then lacks a Preview.
   std::optional<Refusal> lockedRead;
   bool lacksPreview = false;
+  bool isLong = false; ///< In some instance.
+  /// The scope and the last token of each virtual call that has a check.
+  std::set<std::pair<size_t, size_t>> checkedCalls;
 
   // Edits.cpp
   std::unique_ptr<Part> clone() const override {
@@ -94,13 +97,7 @@ struct ScatterPart : Part {
   }
   bool isEmpty() const override { return targets.empty(); }
   bool admitsOthers(const Construct &construct) const override {
-    return construct.startsTeam && !lockedRead && !isLong();
-  }
-  bool isLong() const {
-    size_t updates = 0;
-    for (const Edits &scope : scopes)
-      updates += scope.updates.size();
-    return updates > mostInlineUpdates;
+    return construct.startsTeam && !lockedRead && !isLong;
   }
   void describe(SiteText &, const Executor &) const override;
   std::string open(const Executor &) const override;
@@ -120,6 +117,8 @@ public:
   std::optional<Refusal> checkLead(Needs &) const override;
   std::optional<Refusal> draft(Drafter &, std::unique_ptr<Part> &,
                                bool leads) override;
+
+  bool isLong() const { return updates.size() > mostInlineUpdates; }
 
   enum class Guard { Atomic, Lock, Reduction };
   /// Scans the update's element and operands too.
@@ -202,6 +201,7 @@ private:
   bool mayBeIterationsOwn(const Access &target) const;
   // Previews.cpp
   std::optional<Refusal> watchAccesses();
+  std::optional<Refusal> checkVirtualCalls();
   bool addPreview(const ScatterReader::Section &section);
   // Rows.cpp
   std::optional<UpdateEdit::Row> rowOf(const GuardedUpdate &guarded) const;

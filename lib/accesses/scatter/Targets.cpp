@@ -288,12 +288,15 @@ std::optional<Refusal> TargetDrafter::run() {
   if (auto refusal = drafter.copyHelpers())
     return refusal;
   part.scopes.resize(drafter.blueprint.scopes.size());
+  part.isLong |= reader.isLong();
   if (auto refusal = dropGuards())
     return refusal;
   for (const GuardedUpdate &update : reader.updates)
     if (auto refusal = addUpdate(update))
       return refusal;
   if (auto refusal = watchAccesses())
+    return refusal;
+  if (auto refusal = checkVirtualCalls())
     return refusal;
   findNeighbours();
   part.isFenced |= !reader.sections.empty();
@@ -307,7 +310,7 @@ std::optional<Refusal> TargetDrafter::run() {
     return part.lockedRead;
 
   // A row's address is computed ahead, so nothing in it may need watching.
-  // Under a lock, a conflict may take the row's memory away.
+  // A conflict under a lock, or a stranger, may take the row's memory away.
   for (ScatterPart::Edits &scope : part.scopes) {
     for (auto &[first, update] : scope.updates) {
       const auto isWatched = [&](TokenRange tokens) {
@@ -317,7 +320,8 @@ std::optional<Refusal> TargetDrafter::run() {
         });
       };
       if (update.row &&
-          (part.lockedRead || isWatched(update.element) ||
+          (part.lockedRead || !part.checkedCalls.empty() ||
+           isWatched(update.element) ||
            isWatched({update.row->init.first, update.row->condition.last})))
         update.row.reset();
     }

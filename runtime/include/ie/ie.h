@@ -41,6 +41,7 @@
 #include <ie/order.h>
 #include <ie/remote.h>
 #include <ie/scatter.h>
+#include <ie/virtual.h>
 
 #pragma pop_macro("parallel")
 #pragma pop_macro("num_threads")

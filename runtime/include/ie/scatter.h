@@ -10,6 +10,13 @@ typedef struct ie_queued {
   ie_u64 ie_value;
 } ie_queued;
 
+/* An object with this virtual table is of one of these classes. */
+typedef struct ie_acquaintance {
+  const long *ie_table;
+  const char *ie_classes;
+} ie_acquaintance;
+enum { IE_ACQUAINTANCES = 16 };
+
 typedef struct ie_target {
   /* An update of `begin + i`, in the window, goes to `image + i`: the element
    * itself, or a private copy. */
@@ -36,6 +43,7 @@ typedef struct ie_target {
   ie_u64 ie_operand;
   /* Only in the local copy: the distances that `leaderSlot` holds for. */
   long ie_lowest, ie_highest;
+  const ie_acquaintance *ie_acquaintances; /* See <ie/virtual.h>. */
 } ie_target;
 
 /* Before a target is opened: the loop uses this array without watching it, so

@@ -1,6 +1,7 @@
-#include "judge/Unreached.h"
+#include "judge/Callees.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "judge/Judge.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -45,8 +46,8 @@ bool hidesAccess(const FunctionDecl &callee, EffectAnalysis &effects) {
       });
 }
 
-} // namespace
-
+/// A call of `body` that may make an irregular access of which no reader has
+/// heard: in a constructor, a virtual method, a callback or the library.
 const Stmt *findUnreachedAccess(const Body &body) {
   for (const auto &[callee, site] : body.calls)
     if (hidesAccess(*callee, body.effects))
@@ -62,6 +63,35 @@ const Stmt *findUnreachedAccess(const Body &body) {
         }) == 1)
       return call;
   return nullptr;
+}
+
+} // namespace
+
+Finds searchCallees(const Loop &loop, EffectAnalysis &effects,
+                    const AreDisjoint &tracer) {
+  Finds finds;
+  for (const LoopInstance &instance : loop.instances) {
+    const Body body(instance, accessKinds(), effects, tracer, {},
+                    /*searches=*/true);
+    for (const auto &[access, isIrregular] :
+         llvm::concat<const Body::Irregular>(body.updated, body.gathered)) {
+      std::set<const Stmt *> chain;
+      const Stmt *closed = nullptr;
+      for (const Frame *frame = access.frame; isIrregular && frame->caller;
+           frame = frame->caller) {
+        const Body::HelperCall &call = body.helperCalls.at(frame);
+        chain.insert(call.expr);
+        closed = call.entrance ? closed : call.expr;
+      }
+      if (!closed)
+        finds.calls.merge(chain);
+      else if (!finds.closed)
+        finds.closed = closed;
+    }
+    if (!finds.unreached)
+      finds.unreached = findUnreachedAccess(body);
+  }
+  return finds;
 }
 
 } // namespace ie
