@@ -375,6 +375,15 @@ void refuseCopiedHandovers(const Unit &unit,
 
 Verdict judge(const Loop &loop, EffectAnalysis &effects,
               const AreDisjoint &areDisjoint) {
+  if (loop.form->findUnserved) {
+    const auto [site, updates] = loop.form->findUnserved(
+        *(loop.instances.empty() ? loop.written : loop.instances[0]).directive);
+    return {updates ? accessKinds().front() : accessKinds().back(),
+            refusalAt(effects.unit, Reason::NoSharedLoop,
+                      site ? *site : *loop.written.directive),
+            nullptr,
+            {}};
+  }
   // Only a scatter could repay the reading of so many.
   if (loop.instances.size() > mostInstances) {
     Verdict first = judge({loop.form, loop.written, {loop.instances[0]}},

@@ -96,10 +96,18 @@ public:
   bool needsStandIn = false;
 };
 
+struct UnservedAccess {
+  const clang::Stmt *site = nullptr;
+  bool updates = false;
+};
+
 struct LoopForm {
   llvm::StringRef name;
   bool (*recognises)(const clang::OMPExecutableDirective &);
   std::unique_ptr<Construct> (*createConstruct)();
+  /// Instead of that, for a form that has no executor.
+  UnservedAccess (*findUnserved)(const clang::OMPExecutableDirective &) =
+      nullptr;
 };
 
 /// One loop in the source text, for all of its instances or for some.
