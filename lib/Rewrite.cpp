@@ -351,7 +351,10 @@ private:
       LoopPaths paths;
       paths.funcID = funcIDOf(remote ? remote->function()
                                      : *loops[index].written.function);
-      paths.promotable = lostGuards || !placement.exact.count(paths.funcID);
+      // A library's loop has one funcID for all that it is given, repeated or
+      // not.
+      paths.promotable = lostGuards || !placement.exact.count(paths.funcID) ||
+                         isInLibraryHeader(unit, startOf(index));
       for (const CallGraph::Target &target :
            unitPaths.graph.targetsAt(siteOf(unit, startOf(index)))) {
         paths.hasOwnOuterLoop |= target.hasOwnOuterLoop();

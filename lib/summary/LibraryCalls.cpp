@@ -1,7 +1,6 @@
 #include "summary/LibraryCalls.h"
 #include "summary/Names.h"
 #include "clang/AST/Decl.h"
-#include <set>
 
 using namespace clang;
 
@@ -25,6 +24,7 @@ const LibraryCalls::Reach &LibraryCalls::reachOf(const FunctionDecl &function) {
 
   using Through = std::optional<Structure::Kind>;
   std::set<std::tuple<const void *, bool, Through>> seen;
+  std::set<const FunctionDecl *> reachedHosts;
   SmallVector<std::pair<const FunctionDecl *, Through>> pending = {
       {&function, std::nullopt}};
   while (!pending.empty()) {
@@ -32,6 +32,9 @@ const LibraryCalls::Reach &LibraryCalls::reachOf(const FunctionDecl &function) {
     const FunctionDecl *definition = nullptr;
     if (!caller->getBody(definition) || definition->isDependentContext())
       continue;
+    // The runtime sees for itself what structures the library puts around it.
+    if (hosts.count(definition) && reachedHosts.insert(definition).second)
+      reach.callbacks.push_back({{definition}, std::nullopt});
     const CallSites &found = sitesOf(*definition);
     reach.startsUnnamedThread |= found.startsUnnamedThread;
     for (const CallSites::Site &call : found.calls) {

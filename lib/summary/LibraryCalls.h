@@ -3,6 +3,7 @@
 
 #include "summary/CallSites.h"
 #include <map>
+#include <set>
 
 namespace ie {
 
@@ -10,6 +11,11 @@ namespace ie {
 /// `std::for_each` counts as a loop around a call of its argument.
 class LibraryCalls {
 public:
+  /// `hosts` are the library's functions that hold a rewritten loop. Each
+  /// counts as a callback too.
+  explicit LibraryCalls(std::set<const clang::FunctionDecl *> hosts)
+      : hosts(std::move(hosts)) {}
+
   struct Callback {
     CallSites::Callee callee;
     /// The gravest structure on the way to it.
@@ -23,6 +29,7 @@ public:
   /// What a call of the library's `function` may lead to.
   const Reach &reachOf(const clang::FunctionDecl &function);
 
+  const std::set<const clang::FunctionDecl *> hosts;
   /// Found in the library code seen so far, for the caller to take away.
   std::vector<const clang::FunctionDecl *> addressTaken, threadEntries;
 

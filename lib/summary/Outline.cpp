@@ -47,9 +47,19 @@ SmallVector<const FunctionDecl *> functionsPassedTo(const Stmt &call) {
   return passed;
 }
 
+std::set<const FunctionDecl *>
+libraryHostsOf(ArrayRef<KernelInstance> kernels) {
+  std::set<const FunctionDecl *> hosts;
+  for (const KernelInstance &kernel : kernels)
+    if (isLibraryFunction(*kernel.loop.function))
+      hosts.insert(kernel.loop.function);
+  return hosts;
+}
+
 class Outliner {
 public:
-  Outliner(const Unit &unit, ArrayRef<KernelInstance> loops) : unit(unit) {
+  Outliner(const Unit &unit, ArrayRef<KernelInstance> loops)
+      : unit(unit), library(libraryHostsOf(loops)) {
     for (const KernelInstance &kernel : loops)
       kernels.emplace(kernel.loop.function, kernel);
   }
@@ -61,6 +71,8 @@ public:
         continue;
       if (!isLibraryFunction(*function))
         addDefinition(*function);
+      else if (library.hosts.count(function))
+        addLibraryHost(*function);
       if (const auto *method = dyn_cast<CXXMethodDecl>(function);
           method && method->isVirtual())
         addOverrider(*method);
@@ -99,7 +111,7 @@ private:
     return callee.isVirtual ? ~key(*callee.function) : key(*callee.function);
   }
 
-  void addDefinition(const FunctionDecl &definition) {
+  Function functionFor(const FunctionDecl &definition) {
     Function function;
     function.key = key(definition);
     if (definition.isMain())
@@ -113,8 +125,24 @@ private:
     function.position =
         presumedPosition(unit, definition.getBody()->getBeginLoc());
     function.site = siteOf(unit, definition.getBody()->getBeginLoc());
+    return function;
+  }
+
+  void addDefinition(const FunctionDecl &definition) {
+    Function function = functionFor(definition);
     result.anchors.insert({function.site, {&definition, definition.getBody()}});
     addFunction(std::move(function), &definition, findCallSites(definition));
+  }
+
+  /// The user's loops around its callers get flags. Its own calls count as
+  /// those callers'.
+  void addLibraryHost(const FunctionDecl &definition) {
+    Function function = functionFor(definition);
+    CallSites sites;
+    for (const auto &[_, kernel] :
+         llvm::make_range(kernels.equal_range(&definition)))
+      sites.aroundLoop[kernel.loop.stmt] = Structure::none;
+    addFunction(std::move(function), &definition, sites);
   }
 
   void addFunction(Function function, const FunctionDecl *definition,

@@ -97,7 +97,7 @@ struct Summary {
   std::vector<Kernel> kernels;
   std::vector<FunctionKey> addressTaken, threadEntries;
   std::vector<RemoteFunction> remoteFunctions;
-  bool usesLibraryLoop = false; ///< One in a system header, which is no kernel.
+  bool usesLibraryLoop = false; ///< One in a system header.
   bool needsShims = false; ///< It makes one-sided calls of MPI or OpenSHMEM.
 
   /// `innermost` and the structures around it, outermost first.
