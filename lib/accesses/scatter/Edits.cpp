@@ -92,8 +92,17 @@ struct Speller {
     copy.replace(preview.opener, std::move(pieces));
   }
 
-  std::string macroFor(const UpdateEdit &update) const {
+  /// Up to the element.
+  std::string macroFor(const UpdateEdit &update, Operator op) const {
     const std::string target = targetName(update.target);
+    if (part.isLong && !update.row && !update.sumType.empty())
+      return formatv("IE_SUM_BY_CALL({0}, {1}, {2}, ", target, update.sumType,
+                     op == Operator::Add ? '+' : '-');
+    return formatv("{0}{1}, ", generalMacroFor(update, target), nameOf(op));
+  }
+
+  std::string generalMacroFor(const UpdateEdit &update,
+                              StringRef target) const {
     if (update.isComplex)
       return formatv("IE_UPDATE_COMPLEX({0}, ", target);
     if (update.row)
@@ -137,8 +146,8 @@ struct Speller {
            term.conversion.empty() ? ")" : "))"});
     };
     if (update.terms.size() == 1) {
-      add({macroFor(update) + nameOf(update.terms[0].op).str() + ", ", open,
-           update.element, close, ", "});
+      add({macroFor(update, update.terms[0].op), open, update.element, close,
+           ", "});
       addOperand(update.terms[0]);
       add({")"});
     } else {
@@ -152,8 +161,8 @@ struct Speller {
         add({"IE_AUTO " + value + " = +"});
         addOperand(term);
         add({"; "});
-        updates += formatv("{0}{1}, (*{2}), {3}); ", macroFor(update),
-                           nameOf(term.op), executor.name("at"), value);
+        updates += formatv("{0}(*{1}), {2}); ", macroFor(update, term.op),
+                           executor.name("at"), value);
       }
       add({updates + "} while (0)"});
     }

@@ -46,6 +46,8 @@ struct UpdateEdit {
   std::optional<Reach> followers = {};
   std::optional<int64_t> fromLeader = {};
   bool isInAtomicView = false;
+  /// As IE_SUM_BY_CALL names it; empty if that cannot make this update.
+  std::string sumType = {};
   /// A statement, without its semicolon, that gives an unused result a value.
   std::string result = {};
 };

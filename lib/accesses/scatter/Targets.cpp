@@ -48,6 +48,19 @@ bool aliasAlike(const Expr &a, const Expr &b, const ASTContext &ast) {
                          : isSameExpression(a, b, ast);
 }
 
+std::string sumTypeOf(const Update &update, const ASTContext &ast) {
+  const QualType type = update.type().getCanonicalType().getUnqualifiedType();
+  if (familyOf(update.terms.front().op) != Operator::Add ||
+      arithmeticOf(update, ast) != Arithmetic::Exact)
+    return "";
+  for (const QualType known :
+       {ast.FloatTy, ast.DoubleTy, ast.IntTy, ast.LongTy})
+    if (type == known || (known->isIntegerType() &&
+                          type == ast.getCorrespondingUnsignedType(known)))
+      return known.getAsString();
+  return "";
+}
+
 } // namespace
 
 /// An address that was lost on the way may be that of any variable whose
@@ -174,6 +187,7 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
                          : update.type().getCanonicalType().getAsString(),
                      update.result ? std::nullopt : rowOf(guarded)};
   edit.isInAtomicView = update.isInAtomicView;
+  edit.sumType = sumTypeOf(update, unit.ast);
   if (update.result) {
     const auto *exit = dyn_cast<ReturnStmt>(update.result);
     const auto tokens = drafter.tokensIn(
@@ -245,6 +259,8 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
 
   const auto [known, isNew] =
       editsOf(frame).updates.try_emplace(statement->first, edit);
+  if (known->second.sumType != edit.sumType)
+    known->second.sumType.clear();
   if (!edit.row)
     known->second.row.reset();
   else if (known->second.row)

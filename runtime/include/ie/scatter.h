@@ -344,7 +344,22 @@ ie_slotByCall(ie_target *__target, ie_address __at, int __kind,
   IE_UPDATE_AT(ie_slotByCall(target, IE_THIS_UPDATE), IE_##op, IE_APPLY_##op,  \
                element, operand)
 
-/* The same with the distances of its followers, or with that from its leader.
+/* A sum whose type is known is all in the call, which compiles faster still.
+ * `sign` is + or -. */
+#define IE_SUM_BY_CALL(target, type, sign, element, operand)                   \
+  ie_add_##type(target, (void *)&element, sign(ie_##type) operand)
+#define IE_DEFINE_SUM(type, T)                                                 \
+  typedef T ie_##type;                                                         \
+  __attribute__((__noinline__, __unused__)) static void ie_add_##type(         \
+      ie_target *__target, void *__element, T __term) {                        \
+    IE_UPDATE(__target, ADD, (*(T *)__element), (__term));                     \
+  }
+IE_DEFINE_SUM(float, float)
+IE_DEFINE_SUM(double, double)
+IE_DEFINE_SUM(int, unsigned)
+IE_DEFINE_SUM(long, unsigned long)
+
+/* IE_UPDATE with the distances of its followers, or with that from its leader.
  */
 #define IE_UPDATE_LEADING(target, lowest, highest, op, element, operand)       \
   IE_UPDATE_AT(ie_leadingSlot(target, IE_THIS_UPDATE, lowest, highest),        \
