@@ -352,7 +352,10 @@ ie_slotByCall(ie_target *__target, ie_address __at, int __kind,
   typedef T ie_##type;                                                         \
   __attribute__((__noinline__, __unused__)) static void ie_add_##type(         \
       ie_target *__target, void *__element, T __term) {                        \
-    IE_UPDATE(__target, ADD, (*(T *)__element), (__term));                     \
+    typedef T __attribute__((__aligned__(1))) __ie_element;                    \
+    *(__ie_element *)ie_slot(__target, (ie_address)__element,                  \
+                             IE_ADD | IE_TYPE(T),                              \
+                             ie_bitsOf(&__term, sizeof __term, 0)) += __term;  \
   }
 IE_DEFINE_SUM(float, float)
 IE_DEFINE_SUM(double, double)
