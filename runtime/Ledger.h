@@ -13,7 +13,7 @@ public:
   static constexpr double share = 0.015;
   /// Of one execution: a scatter's trial may borrow this from a balance that is
   /// not negative, since its copies are repaid within that execution.
-  static constexpr double overdraft = 0.03;
+  static constexpr double overdraft = 0.04;
   /// A scatter's first executions earn so much more: most scatters gain, and a
   /// short run should find that out.
   static constexpr double youthShare = 0.03;
