@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
+option(IE_INSTALL "Install ie with the project" ${PROJECT_IS_TOP_LEVEL})
 option(IE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${IE_WERROR}>:-Werror>)
 
@@ -27,13 +28,16 @@ if(LLVM_VERSION_MAJOR GREATER 19) # It deprecates what 19 has no other way to sa
   add_compile_options(-Wno-deprecated-declarations)
 endif()
 
+# Links to ie-wrap. For LTO, CMake looks for archivers with the compiler's prefix.
+set(IE_LINKS ie-gcc ie-g++ ie-clang ie-clang++ ie-gcc-ar ie-gcc-ranlib)
+
 add_subdirectory(runtime)
 add_subdirectory(lib)
 add_subdirectory(tool)
 
-# A project that fetches ie and has no build type still gets a fast runtime.
-target_compile_options(ieRuntimeObjects PRIVATE $<$<CONFIG:>:-O3>)
 add_library(ie::runtime ALIAS ieRuntime)
+add_library(ie::runtime_static ALIAS ieRuntimeStatic)
+add_library(ie::runtime_hidden ALIAS ieRuntimeHidden)
 set_property(GLOBAL PROPERTY IE_WRAP ${PROJECT_BINARY_DIR}/bin/ie-wrap)
 include(cmake/ieOptimize.cmake)
 include(cmake/Install.cmake)

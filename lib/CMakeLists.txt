@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB wrapperSources CONFIGURE_DEPENDS command/*.cpp wrap/*.cpp)
+file(GLOB wrapperSources CONFIGURE_DEPENDS
+  base/*.cpp command/*.cpp report/*.cpp wrap/*.cpp)
 list(REMOVE_ITEM sources ${wrapperSources})
 
 # Needs LLVM's Support alone, which each tool links in its own way.

@@ -62,6 +62,10 @@ struct UnitResult {
   std::set<std::string> reliesOn;
   /// Why the verifier rejected some edits, if it did. `files` lacks those.
   std::string verifierFailure;
+  /// Comments that say `ie: off` to no loop, in files with a rewritten one.
+  std::vector<Position> strayComments;
+  /// None of the user's code throws, catches or destroys anything.
+  bool needsNoCxxLibrary = false;
 };
 
 /// Rewrites one unit, whose edited headers no other unit will read.

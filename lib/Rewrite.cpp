@@ -1,5 +1,6 @@
 #include "Rewrite.h"
 #include "Program.h"
+#include "analysis/Exceptions.h"
 #include "callgraph/Paths.h"
 #include "executor/Executor.h"
 #include "frontend/Unit.h"
@@ -129,6 +130,8 @@ public:
     keepWhatPasses(legal, kept);
     if (kept.empty())
       done.result.reliesOn.clear();
+    findStrayComments(kept);
+    done.result.needsNoCxxLibrary = needsNoCxxLibrary(unit);
     for (const auto &[path, text] : done.result.files) {
       SmallString<256> real;
       if (!llvm::sys::fs::real_path(path, real) &&
@@ -167,6 +170,19 @@ private:
       remoteAt(index) ? addInstancesOf(*remoteAt(index), kernels)
                       : addInstancesOf(loops[index], kernels);
     return kernels;
+  }
+
+  void findStrayComments(ArrayRef<size_t> kept) {
+    // Asking marks the comments of loops that were left before that.
+    for (const Loop &loop : loops)
+      loop.written.isOptedOut(unit);
+    for (const Directives::Directive &directive : unit.directives.all)
+      if (const SourceLocation at = directive.comment.getBegin();
+          directive.word == Directives::Word::Off && !directive.isHeeded &&
+          llvm::any_of(kept, [&](size_t index) {
+            return fileAt(unit, startOf(index)) == fileAt(unit, at);
+          }))
+        done.result.strayComments.push_back(presumedPosition(unit, at));
   }
 
   void refuse(size_t index, Reason reason, StringRef expression) {

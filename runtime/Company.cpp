@@ -11,8 +11,9 @@ namespace {
 /// The introduced threads that live are the difference.
 std::atomic<unsigned> arrivals, departures;
 pthread_key_t departureKey;
-bool hasKey;
-[[gnu::tls_model("initial-exec")]] thread_local bool isIntroduced;
+std::atomic<bool> hasKey;
+thread_local bool isIntroduced;
+ProcessFile tasks("/proc/self/task");
 
 /// Only the thread that forked lives on in the child.
 void forgetOtherThreads() {
@@ -29,7 +30,6 @@ void forgetOtherThreads() {
 bool hasOtherThreads() {
   const unsigned introduced = arrivals;
   // The folder has a link for each thread, beside its own two.
-  static ProcessFile tasks("/proc/self/task");
   struct stat folder;
   const int programsErrno = errno;
   const bool isCounted = tasks.find(folder) >= 0;
@@ -38,6 +38,12 @@ bool hasOtherThreads() {
 }
 
 } // namespace
+
+void stopWatching() {
+  if (hasKey.exchange(false))
+    pthread_key_delete(departureKey);
+  departures = arrivals.load();
+}
 
 void introduce(int member) {
   if (member > 0 && !std::exchange(isIntroduced, true) && hasKey &&

@@ -18,4 +18,7 @@ bool wantsRollCall(int threads);
 /// `afresh`.
 bool exists(bool afresh);
 
+/// Before this code is unloaded. All threads count as company from then on.
+void stopWatching();
+
 } // namespace ie::company

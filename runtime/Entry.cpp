@@ -3,16 +3,14 @@
 #include "Company.h"
 #include "Gate.h"
 #include "Run.h"
-#include <ie/bodies.h>
+#include "host/Own.h"
 
 using namespace ie;
-
-__thread void *const *ie_handed;
 
 namespace {
 
 /// The solo loop that this thread is timing.
-[[gnu::tls_model("initial-exec")]] thread_local struct {
+thread_local struct {
   double started;
   long trips;
   unsigned threads;
@@ -65,15 +63,15 @@ ie_rest record(ie_run &run, bool mayDelegate) {
 
 } // namespace
 
-int ie_decide(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
-              ie_team team) {
+int own::ie_decide(ie_run *run, const ie_site *loop, int valid,
+                   ie_pattern pattern, ie_team team) {
   if (Site *site = start(*run, *loop, 0))
     decide(*run, *site, site->driver, *loop, valid, pattern, team);
   return run->copy < 0 ? -1 : enter(*run, loop->ie_targets, run->copy);
 }
 
-int ie_decideSolo(ie_run *run, const ie_site *loop, int valid,
-                  ie_pattern pattern, ie_team team) {
+int own::ie_decideSolo(ie_run *run, const ie_site *loop, int valid,
+                       ie_pattern pattern, ie_team team) {
   Site *site = start(*run, *loop, team.ie_thread);
   run->ie_duties |= IsSolo;
   if (site && isAutomatic() && !site->screen.isPassed(pattern.ie_trips)) {
@@ -92,9 +90,9 @@ int ie_decideSolo(ie_run *run, const ie_site *loop, int valid,
   return enter(*run, loop->ie_targets, false);
 }
 
-void ie_record(ie_run *run) { record(*run, false); }
+void own::ie_record(ie_run *run) { record(*run, false); }
 
-ie_rest ie_recordAndRest(ie_run *run, const ie_site *loop) {
+ie_rest own::ie_recordAndRest(ie_run *run, const ie_site *loop) {
   // Statistics count every execution, and only an executor may fit the stack or
   // keep the order.
   const bool mayRest = !settings().statistics && run->ie_siteRecord &&
@@ -116,9 +114,9 @@ ie_rest ie_recordAndRest(ie_run *run, const ie_site *loop) {
   return rest;
 }
 
-void ie_answerRollCall(int member) { company::introduce(member); }
+void own::ie_answerRollCall(int member) { company::introduce(member); }
 
-ie_lane *ie_takeLane(const ie_run *run, int thread, int threads) {
+ie_lane *own::ie_takeLane(const ie_run *run, int thread, int threads) {
   if (!run->copy)
     return nullptr;
   company::introduce(thread);
@@ -128,67 +126,72 @@ ie_lane *ie_takeLane(const ie_run *run, int thread, int threads) {
              : &driver.openLane(unsigned(thread), unsigned(threads));
 }
 
-int ie_finishLane(ie_lane *lane) { return lane->driver->finishLane(*lane); }
+int own::ie_finishLane(ie_lane *lane) {
+  return lane->driver->finishLane(*lane);
+}
 
-void ie_mergeLane(ie_lane *lane) { lane->scatterer->merge(); }
+void own::ie_mergeLane(ie_lane *lane) { lane->scatterer->merge(); }
 
-long ie_nextSlice(ie_lane *lane) { return lane->driver->nextSlice(*lane); }
+long own::ie_nextSlice(ie_lane *lane) { return lane->driver->nextSlice(*lane); }
 
-ie_guide *ie_openGuide(ie_lane *lane, unsigned traced) {
+ie_guide *own::ie_openGuide(ie_lane *lane, unsigned traced) {
   return lane->driver->openGuide(*lane, traced);
 }
 
-void ie_showRows(ie_guide *guide, const volatile void *array,
-                 ie_size rowBytes) {
+void own::ie_showRows(ie_guide *guide, const volatile void *array,
+                      ie_size rowBytes) {
   static_cast<Guide *>(guide)->showRows(addressOf(array), rowBytes);
 }
 
-void ie_showOwn(ie_guide *guide, ie_span first, ie_size strideBytes) {
+void own::ie_showOwn(ie_guide *guide, ie_span first, ie_size strideBytes) {
   static_cast<Guide *>(guide)->showOwn(first, strideBytes);
 }
 
-long ie_guidedChunk(const ie_guide *guide, long written) {
+long own::ie_guidedChunk(const ie_guide *guide, long written) {
   return static_cast<const Guide *>(guide)->chunk(written);
 }
 
-ie_batch ie_nextBatch(ie_guide *guide, long position, long sliceEnd,
-                      long stripEnd) {
+ie_batch own::ie_nextBatch(ie_guide *guide, long position, long sliceEnd,
+                           long stripEnd) {
   return static_cast<Guide *>(guide)->nextBatch(position, sliceEnd, stripEnd);
 }
 
-int ie_planOrder(ie_guide *guide) {
+int own::ie_planOrder(ie_guide *guide) {
   return static_cast<Guide *>(guide)->plan();
 }
 
-long ie_tripsOf(const ie_lane *lane) { return lane->driver->trips(); }
+long own::ie_tripsOf(const ie_lane *lane) { return lane->driver->trips(); }
 
-long ie_chunk(const ie_lane *lane, long written) {
+long own::ie_chunk(const ie_lane *lane, long written) {
   return lane->driver->chunk(*lane, written);
 }
 
-void ie_declareExtent(ie_lane *lane, unsigned target,
-                      const volatile void *array, ie_size bytes) {
+void own::ie_declareExtent(ie_lane *lane, unsigned target,
+                           const volatile void *array, ie_size bytes) {
   lane->scatterer->targets[target].addExtent(
       {addressOf(array), addressOf(array) + bytes});
 }
 
-const ie_target *ie_openTarget(ie_lane *lane, unsigned index,
-                               const volatile void *base) {
+const ie_target *own::ie_openTarget(ie_lane *lane, unsigned index,
+                                    const volatile void *base) {
   static const ie_target unused = {};
   return lane ? &lane->scatterer->openTarget(index, addressOf(base)) : &unused;
 }
 
-void *ie_holdRow(ie_target *target, ie_address at, ie_size bytes, int kind) {
+void *own::ie_holdRow(ie_target *target, ie_address at, ie_size bytes,
+                      int kind) {
   const Range row = {at, at + bytes};
   return row.empty() ? nullptr
                      : static_cast<Target *>(target)->holdRow(row, kind);
 }
 
-const ie_source *ie_openSource(ie_lane *lane, unsigned index, int mayCopy) {
+const ie_source *own::ie_openSource(ie_lane *lane, unsigned index,
+                                    int mayCopy) {
   static const ie_source unused = {};
   return lane ? &lane->driver->openSource(*lane, index, mayCopy) : &unused;
 }
 
-void ie_identify(ie_target *target, const long *table, const char *classes) {
+void own::ie_identify(ie_target *target, const long *table,
+                      const char *classes) {
   static_cast<Target *>(target)->identify(table, classes);
 }

@@ -13,6 +13,17 @@ inline const char *valueOf(const char *variable) {
   return value && *value ? value : nullptr;
 }
 
+/// True if `value` is `name`, but for its case and the spaces around it.
+inline bool spells(const char *value, const char *name) {
+  const char *const spaces = " \t\r\n";
+  value += std::strspn(value, spaces);
+  // Not by the locale, in which `I` may have another small letter.
+  for (; *name; ++name, ++value)
+    if ((*value >= 'A' && *value <= 'Z' ? *value - 'A' + 'a' : *value) != *name)
+      return false;
+  return !value[std::strspn(value, spaces)];
+}
+
 /// The position of the variable's value in `names`; the first is the default.
 template <size_t count>
 size_t choose(const char *variable, const char *const (&names)[count]) {
@@ -24,7 +35,7 @@ size_t choose(const char *variable, const char *const (&names)[count]) {
   for (size_t i = 0; i < count; ++i) {
     if (!names[i])
       continue;
-    if (std::strcmp(value, names[i]) == 0)
+    if (spells(value, names[i]))
       return i;
     length += std::snprintf(valid + length, sizeof valid - length, "%s%s",
                             i ? ", " : "", names[i]);

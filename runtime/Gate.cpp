@@ -22,7 +22,7 @@ struct Visitor {
   unsigned shares;
   bool insideExclusion;
 };
-[[gnu::tls_model("initial-exec")]] thread_local Visitor self;
+thread_local Visitor self;
 
 /// Only the thread that forked lives on in the child.
 void forgetOtherThreads() {

@@ -5,6 +5,8 @@
 namespace ie {
 namespace {
 
+ProcessFile sizes("/proc/self/statm");
+
 struct Mapping {
   Range range;
   bool isReadable, isWritable, isShared;
@@ -58,7 +60,6 @@ Sizes currentSizes() {
 
 bool maySharePages(bool afresh) {
   static Sizes whenAllWasPrivate;
-  static ProcessFile sizes("/proc/self/statm");
   struct stat status;
   char text[256] = {};
   const int programsErrno = errno;

@@ -1,5 +1,6 @@
 #include "Memory.h"
 #include "Limits.h"
+#include "ProcessFile.h"
 #include "Settings.h"
 #include <cstring>
 #include <sys/mman.h>
@@ -13,7 +14,7 @@ constexpr size_t page = 4096;
 constexpr size_t mappedFrom = size_t(64) << 10;
 
 Account process, unassigned;
-[[gnu::tls_model("initial-exec")]] thread_local Account *charged = &unassigned;
+thread_local Account *charged = &unassigned;
 
 void notePeak(Account &account, size_t held) {
   size_t peak = account.peak;
@@ -48,6 +49,17 @@ bool avoidsMalloc() {
 
 /// A running mean, by bytes. It starts from what a virtual machine may take.
 std::atomic<float> secondsPerFreshByte{1e-9F};
+
+long secondLevelBytes() {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  return sysconf(_SC_LEVEL2_CACHE_SIZE);
+#else // As in musl.
+  long kibibytes = 0;
+  forEachLine("/sys/devices/system/cpu/cpu0/cache/index2/size",
+              [&](const char *line) { kibibytes = std::atol(line); });
+  return kibibytes << 10;
+#endif
+}
 
 size_t capacityFor(size_t bytes) {
   const size_t unit = bytes >= hugePage     ? hugePage
@@ -174,7 +186,7 @@ size_t coreCacheBytes() {
   // Asking may trap into a hypervisor, so ask once.
   static std::atomic<size_t> known;
   if (!known)
-    known = size_t(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 512L << 10));
+    known = size_t(std::max(secondLevelBytes(), 512L << 10));
   return known;
 }
 

@@ -41,12 +41,18 @@ template <class Visit> bool forEachLine(const char *path, Visit visit) {
 class ProcessFile {
 public:
   constexpr explicit ProcessFile(const char *path) : path(path) {}
+  ProcessFile(const ProcessFile &) = delete;
+  ProcessFile &operator=(const ProcessFile &) = delete;
+  /// It may still be asked afterwards, by a loop in a later destructor.
+  ~ProcessFile() {
+    if (struct stat status; isOpen(status))
+      syscall(SYS_close, descriptor);
+  }
 
   /// The descriptor, or -1. Fills `status`, and may change errno. The program
   /// may have closed or reused the last one, or forked.
   int find(struct stat &status) {
-    const bool isOurs = descriptor >= 0 && !fstat(descriptor, &status) &&
-                        status.st_ino == inode && status.st_dev == device;
+    const bool isOurs = isOpen(status);
     if (isOurs && owner == getpid())
       return descriptor;
     if (isOurs)
@@ -65,6 +71,11 @@ public:
   }
 
 private:
+  bool isOpen(struct stat &status) const {
+    return descriptor >= 0 && !fstat(descriptor, &status) &&
+           status.st_ino == inode && status.st_dev == device;
+  }
+
   const char *path;
   int descriptor = -1;
   ino_t inode = 0;

@@ -2,6 +2,7 @@
 #include "Company.h"
 #include "Gate.h"
 #include "flags/Mode.h"
+#include "host/Own.h"
 #include <cstdio>
 
 namespace ie {
@@ -59,7 +60,8 @@ bool isValidPath(const ie_site &loop, bool flagsSayValid, bool repeats,
       loop.ie_traits & IE_OWN_OUTER_LOOP ||
       (repeats && loop.ie_traits & IE_PROMOTABLE && mode == CallPathMode::Auto);
   return flagsSayValid ||
-         (hasOuterLoop && !ie_hasInvalidEnclosingStructure(loop.ie_funcID));
+         (hasOuterLoop &&
+          !own::ie_hasInvalidEnclosingStructure(loop.ie_funcID));
 }
 
 bool mayRunExecutor(const ie_site &loop, bool isSolo) {
@@ -125,7 +127,8 @@ void decide(ie_run &run, Site &site, Driver &driver, const ie_site &loop,
           site, driver.isKeptByCompany()
                     ? describe(Motive::Company)
                     : "there is no memory, or another loop is in the way");
-  } else if (!mayRunExecutor(loop, isSolo) || valid & IE_KEEP_ORIGINAL) {
+  } else if (site.isExcluded || !mayRunExecutor(loop, isSolo) ||
+             valid & IE_KEEP_ORIGINAL) {
     run.ie_duties |= IsForced;
   } else if (team.ie_level <= 1 && !driver.skips(pattern.ie_trips) &&
              (request.onlyObserves || !callsRoll()) && driver.tryLock()) {

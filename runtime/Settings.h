@@ -13,6 +13,11 @@ struct Settings {
   bool deterministic = false;
   std::optional<size_t> memoryLimit;
   const char *statistics = nullptr; ///< The pattern of the file's name.
+  const char *only =
+      nullptr; ///< FILE:LINE, where FILE may lack its directories.
+
+  /// True if that names another loop than this.
+  bool excludes(const char *file, unsigned line) const;
 };
 
 /// Read once, on first use. A bad value gets one warning and the default.

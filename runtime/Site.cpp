@@ -52,6 +52,7 @@ template <class T> T *createOnce(std::atomic<T *> &slot) {
     site->targets = loop.ie_targets;
     site->sources = loop.ie_sources;
     site->isRemote = loop.ie_traits & IE_REMOTE;
+    site->isExcluded = settings().excludes(file, loop.ie_line);
     uintptr_t list = bucket;
     while (!(winner = find(list, loop.ie_id)) && !(list & closed)) {
       site->nextInBucket = memoryAt<Site>(list);

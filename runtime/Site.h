@@ -23,6 +23,7 @@ struct Site {
   /// The process was forked while a thread held the driver, which may therefore
   /// never be free.
   bool isAbandoned = false;
+  bool isExcluded = false; ///< By IE_ONLY.
   /// For loops whose threads decide alone. Null if there is no memory.
   Driver *soloDriver(unsigned thread);
   /// Made when the first of them has passed the screen.

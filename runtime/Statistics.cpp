@@ -1,15 +1,11 @@
 #include "Statistics.h"
 #include "Site.h"
-#include <cerrno>
+#include "StatisticsFile.h"
+#include "host/Host.h"
 #include <cinttypes>
-#include <climits>
 #include <cstdio>
-#include <cstring>
-#include <fcntl.h>
 #include <string_view>
-#include <sys/stat.h>
 #include <tuple>
-#include <unistd.h>
 
 namespace ie {
 namespace {
@@ -115,56 +111,10 @@ bool writeAll(FILE *out) {
   return !std::ferror(out);
 }
 
-long mpiRank() {
-  for (const char *name :
-       {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
-    if (const char *value = std::getenv(name))
-      return std::strtol(value, nullptr, 10);
-  return 0;
-}
-
-bool expand(const char *pattern, char (&path)[PATH_MAX]) {
-  size_t length = 0;
-  for (; *pattern && length < PATH_MAX - 32; ++pattern) {
-    if (*pattern == '%' && (pattern[1] == 'p' || pattern[1] == 'r'))
-      length += size_t(std::snprintf(path + length, 32, "%ld",
-                                     *++pattern == 'p' ? getpid() : mpiRank()));
-    else
-      path[length++] = *pattern;
-  }
-  path[length] = 0;
-  errno = ENAMETOOLONG;
-  return !*pattern;
-}
-
-/// A regular file is replaced whole or not at all.
-bool writeFile(const char *path) {
-  struct stat status;
-  const bool replaces =
-      fstatat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-      S_ISREG(status.st_mode);
-  char partial[PATH_MAX + 32];
-  std::snprintf(partial, sizeof partial, "%s.%d.tmp", path, getpid());
-  FILE *out = replaces ? std::fopen(partial, "wx") : std::fopen(path, "w");
-  if (!out)
-    return false;
-  const bool isWhole = writeAll(out);
-  if (std::fclose(out) == 0 && isWhole && (!replaces || !rename(partial, path)))
-    return true;
-  const int cause = errno;
-  if (replaces)
-    std::remove(partial);
-  errno = cause;
-  return false;
-}
-
 /// The lowest priority runs last, after the program's static destructors.
 [[gnu::destructor(101)]] void writeStatistics() {
-  const char *pattern = settings().statistics;
-  char path[PATH_MAX];
-  if (pattern && !(expand(pattern, path) && writeFile(path)))
-    std::fprintf(stderr, "ie: warning: cannot write statistics to %s: %s\n",
-                 path, std::strerror(errno));
+  if (isHost() && settings().statistics)
+    writeStatisticsFile(settings().statistics, /*replaces=*/true, writeAll);
 }
 
 } // namespace

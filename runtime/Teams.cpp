@@ -1,11 +1,12 @@
 // The functions that an `omp for` calls whose team can meet.
 
 #include "Run.h"
+#include "host/Own.h"
 
 using namespace ie;
 
-int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
-                ie_team team) {
+int own::ie_mustMeet(ie_run *run, const ie_site *loop, int valid,
+                     ie_pattern pattern, ie_team team) {
   Site *site = start(*run, *loop, team.ie_thread);
   if (!site)
     return enter(*run, loop->ie_targets, false);
@@ -27,8 +28,8 @@ int ie_mustMeet(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
   return enter(*run, loop->ie_targets, false);
 }
 
-void ie_decideForTeam(ie_run *run, const ie_site *loop, int valid,
-                      ie_pattern pattern, ie_team team) {
+void own::ie_decideForTeam(ie_run *run, const ie_site *loop, int valid,
+                           ie_pattern pattern, ie_team team) {
   Site &site = *static_cast<Site *>(run->ie_siteRecord);
   Meeting &meeting = site.meeting;
   run->ie_duties |= Leads | (settings().statistics ? Counts : 0);
@@ -47,8 +48,8 @@ void ie_decideForTeam(ie_run *run, const ie_site *loop, int valid,
                                                    : Meeting::Way::After);
 }
 
-void ie_review(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
-               ie_team team) {
+void own::ie_review(ie_run *run, const ie_site *loop, int valid,
+                    ie_pattern pattern, ie_team team) {
   Site &site = *static_cast<Site *>(run->ie_siteRecord);
   Meeting &meeting = site.meeting;
   const double ended = now(), seconds = ended - meeting.firstArrival;
@@ -82,7 +83,7 @@ void ie_review(ie_run *run, const ie_site *loop, int valid, ie_pattern pattern,
   run->ie_started = ended;
 }
 
-int ie_follow(ie_run *run, void *driver, int copy) {
+int own::ie_follow(ie_run *run, void *driver, int copy) {
   run->ie_driver = driver;
   run->copy = copy;
   run->ie_duties |= copy ? IE_DUTY_BARRIER : 0;

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # Each need is a Debian package, and a command or a file that shows it is there.
 llvm=${IE_LLVM_PREFIX:-/usr/lib/llvm-19}
 build_needs=(
-  cmake:cmake ninja-build:ninja g++:g++
+  cmake:cmake ninja-build:ninja g++:g++ python3:python3
   "llvm-19-dev:$llvm/include/llvm/Support/Error.h"
   "libclang-19-dev:$llvm/include/clang/AST/AST.h"
   "libclang-cpp19-dev:$llvm/lib/libclang-cpp.so"
@@ -16,7 +16,7 @@ open_mpi_needs=(
 )
 test_needs=(
   "${build_needs[@]}" "${open_mpi_needs[@]}"
-  clang-19:clang-19 python3:python3 make:make git:git meson:meson ccache:ccache
+  clang-19:clang-19 groff-base:groff make:make git:git meson:meson ccache:ccache
   autoconf:autoconf automake:automake pkgconf:pkg-config chromium:chromium
   dpkg-dev:dpkg-shlibdeps file:file
   mpich:mpirun.mpich "libmpich-dev:/usr/include/*/mpich/mpi.h"

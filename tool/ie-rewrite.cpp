@@ -41,60 +41,25 @@ private:
 /// A directory stands for its JSON files: an MPI run writes one for each rank.
 Words statisticsFiles(const Options &options) {
   Words files;
-  for (const std::string &path : options.statistics) {
-    std::error_code error;
-    for (sys::fs::directory_iterator entry(path, error), end;
-         !error && entry != end; entry.increment(error))
-      if (sys::path::extension(entry->path()) == ".json")
-        files.push_back(entry->path());
-    if (error)
-      files.push_back(path);
-  }
-  sort(files);
+  for (const std::string &path : options.statistics)
+    append_range(
+        files, expectedToStdOptional(jsonFilesIn(path)).value_or(Words{path}));
   return files;
 }
 
-Expected<std::vector<SiteStatistics>> readStatistics(const Options &options) {
+Expected<std::vector<SiteStatistics>>
+readAllStatistics(const Options &options) {
   std::vector<SiteStatistics> all;
   for (const std::string &file : statisticsFiles(options)) {
-    Expected<std::string> text = readFile(file);
-    if (!text)
-      return text.takeError();
-    auto sites = parseStatistics(*text);
+    auto sites = readStatistics(file);
     if (!sites)
-      return createFileError(file, sites.takeError());
+      return sites.takeError();
     append_range(all, *sites);
   }
   return all;
 }
 
-/// A loop in a header is reported once, with the paths from every unit.
-std::vector<LoopReport> mergeLoops(ArrayRef<Input> inputs,
-                                   ArrayRef<UnitResult> results) {
-  std::vector<LoopReport> loops;
-  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, size_t>
-      seen;
-  const std::string here = currentDirectory();
-  for (const auto &[input, result] : zip(inputs, results)) {
-    const std::string &directory = input.invocation.directory;
-    for (LoopReport loop : result.loops) {
-      if (directory != here)
-        relocate(loop,
-                 [&](StringRef file) { return realPath(directory, file); });
-      const Position &at = loop.position;
-      const auto [first, isNew] = seen.try_emplace(
-          {realPath(here, at.file), at.line, at.column, loop.function},
-          loops.size());
-      if (isNew)
-        loops.push_back(std::move(loop));
-      else
-        merge(loops[first->second], loop);
-    }
-  }
-  return loops;
-}
-
-std::string reportOn(Format format, ArrayRef<LoopReport> loops,
+std::string reportOn(Format format, const Report &loops,
                      ArrayRef<SiteStatistics> sites) {
   std::string report;
   raw_string_ostream out(report);
@@ -151,8 +116,12 @@ public:
   }
 
   Error run() {
-    if (Error error = readStatistics(options).moveInto(sites))
+    if (Error error = readAllStatistics(options).moveInto(sites))
       return error;
+    for (const std::string &file : statisticsFiles(options))
+      kept.insert(realPath(currentDirectory(), file));
+    if (!options.reports.empty())
+      return showReports();
     if (Error error = findInputs())
       return error;
     if (options.outputIsSource() && inputs.size() != 1)
@@ -179,8 +148,6 @@ public:
         return error;
 
     kept.merge(userFiles(units));
-    for (const std::string &file : statisticsFiles(options))
-      kept.insert(realPath(currentDirectory(), file));
     return writeAll(outputs, kept);
   }
 
@@ -190,6 +157,14 @@ private:
   }
   std::string reportFile() const {
     return options.outputIsSource() ? "-" : outputFile();
+  }
+
+  Error showReports() {
+    Expected<Report> report = readReports(options.reports);
+    if (!report)
+      return report.takeError();
+    return writeAll({{outputFile(), reportOn(options.report, *report, sites)}},
+                    kept);
   }
 
   Error findInputs() {
@@ -223,13 +198,16 @@ private:
     auto results = rewriteUnits(commands, settings);
     if (!results)
       return results.takeError();
-    for (const auto &[input, result] : zip(inputs, *results))
+    MergedReport report;
+    for (const auto &[input, result] : zip(inputs, *results)) {
       if (!result.verifierFailure.empty())
         errs() << "ie-rewrite: warning: " << input.source.value
                << " is left as written: " << result.verifierFailure << "\n";
+      warnOfStrayComments("ie-rewrite", result);
+      report.add({result.loops, {}}, input.invocation.directory);
+    }
     if (options.report != Format::None)
-      outputs[reportFile()] =
-          reportOn(options.report, mergeLoops(inputs, *results), sites);
+      outputs[reportFile()] = reportOn(options.report, report.get(), sites);
 
     const FileTexts edited = editedFiles(*results);
     for (const auto &[path, text] : edited)

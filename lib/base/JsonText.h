@@ -14,4 +14,9 @@ inline std::string asUTF8(llvm::StringRef text) {
 /// error.
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef text);
 
+/// Has `read` take the fields of a document of `{"version": 1, ...}`.
+llvm::Error
+readVersion1(llvm::StringRef text, llvm::StringRef name,
+             llvm::function_ref<bool(llvm::json::ObjectMapper &)> read);
+
 } // namespace ie

@@ -61,7 +61,7 @@ Body::Body(const LoopInstance &loop, ArrayRef<const AccessKind *> kinds,
            EffectAnalysis &effects, const AreDisjoint &areDisjoint,
            std::set<const Stmt *> entered, bool searches)
     : Scan(effects), loop(loop), unit(effects.unit),
-      isTrusted(loop.isMarked(unit, "trust")), entered(std::move(entered)),
+      isTrusted(loop.isTrusted(unit)), entered(std::move(entered)),
       searches(searches), sharing(loop),
       aliasing(loop, sharing, effects, areDisjoint),
       dependence(effects.variables, sharing.changed, sharing.counters) {

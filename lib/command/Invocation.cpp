@@ -1,6 +1,7 @@
 #include "command/Invocation.h"
+#include "command/Options.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -9,134 +10,6 @@ using namespace llvm;
 
 namespace ie {
 namespace {
-
-/// Where an option has its value.
-enum Form { Flag, Joined, Separate, Either };
-
-struct Option {
-  StringLiteral name;
-  Form form;
-  Role role;
-};
-
-/// The first match counts. Any other option is one word that ie passes on.
-constexpr Option options[] = {
-    {"-o", Either, Role::Output},
-    {"--output=", Joined, Role::Output},
-    {"--output", Separate, Role::Output},
-    {"-x", Either, Role::Language},
-    {"-c", Flag, Role::NoLink},
-    {"-S", Flag, Role::NoLink},
-    {"--compile", Flag, Role::NoLink},
-
-    {"-E", Flag, Role::NoCode},
-    {"-M", Flag, Role::NoCode},
-    {"-MM", Flag, Role::NoCode},
-    {"-###", Flag, Role::NoCode},
-    {"-fsyntax-only", Flag, Role::NoCode},
-    {"--analyze", Flag, Role::NoCode},
-    {"--precompile", Flag, Role::NoCode},
-    {"--version", Flag, Role::NoCode},
-    {"--help", Joined, Role::NoCode},
-    {"-print-", Joined, Role::NoCode},
-    {"--print-", Joined, Role::NoCode},
-    {"-dumpversion", Flag, Role::NoCode},
-    {"-dumpmachine", Flag, Role::NoCode},
-    {"-show", Joined, Role::NoCode},
-    {"--showme", Joined, Role::NoCode},
-    {"-cc1", Joined, Role::NoCode},
-
-    {"--coverage", Flag, Role::AsWritten},
-    {"-ftest-coverage", Flag, Role::AsWritten},
-    {"-fcoverage-mapping", Flag, Role::AsWritten},
-    {"-fmodules", Joined, Role::AsWritten},
-    {"-fmodule-", Joined, Role::AsWritten},
-    {"-fsingle-precision-constant", Flag, Role::AsWritten},
-    {"-I-", Flag, Role::AsWritten},
-
-    {"-I", Either, Role::UserDirectory},
-    {"-iquote", Either, Role::UserDirectory},
-    {"-include-pch", Separate, Role::Preprocessor},
-    {"-include", Either, Role::ForcedInclude},
-    {"-imacros", Either, Role::ForcedInclude},
-    {"-D", Either, Role::Preprocessor},
-    {"-U", Either, Role::Preprocessor},
-    {"-isystem", Either, Role::Preprocessor},
-    {"-idirafter", Either, Role::Preprocessor},
-    {"-iprefix", Either, Role::Preprocessor},
-    {"-iwithprefixbefore", Either, Role::Preprocessor},
-    {"-iwithprefix", Either, Role::Preprocessor},
-    {"-Xpreprocessor", Separate, Role::Preprocessor},
-    {"-Xclang", Separate, Role::Preprocessor},
-
-    {"-MD", Flag, Role::Dependencies},
-    {"-MMD", Flag, Role::Dependencies},
-    {"-MP", Flag, Role::Dependencies},
-    {"-MF", Either, Role::Dependencies},
-    {"-MT", Either, Role::Dependencies},
-    {"-MQ", Either, Role::Dependencies},
-    {"-MJ", Either, Role::Dependencies},
-    {"-Wp,-M", Joined, Role::Dependencies},
-
-    {"-ffile-prefix-map=", Joined, Role::PrefixMap},
-    {"-fdebug-prefix-map=", Joined, Role::PrefixMap},
-    {"-fmacro-prefix-map=", Joined, Role::PrefixMap},
-
-    {"-static", Flag, Role::Static},
-    {"--static", Flag, Role::Static},
-    {"-static-pie", Flag, Role::Static},
-    {"-r", Flag, Role::Linker},
-    {"-l", Either, Role::Linker},
-    {"-L", Either, Role::Linker},
-    {"-Wl,", Joined, Role::Linker},
-    {"-Xlinker", Separate, Role::Linker},
-    {"-rpath", Separate, Role::Linker},
-    {"-T", Separate, Role::Linker},
-    {"-e", Separate, Role::Linker},
-    {"-u", Separate, Role::Linker},
-    {"-z", Separate, Role::Linker},
-
-    {"-fopenmp", Flag, Role::Other},
-    {"-fopenmp=", Joined, Role::Other},
-    {"-fno-openmp", Flag, Role::Other},
-    {"-m32", Flag, Role::Other},
-    {"-mx32", Flag, Role::Other},
-    {"--target=", Joined, Role::Other},
-    {"-target", Separate, Role::Other},
-    {"--sysroot", Separate, Role::Other},
-    {"-isysroot", Separate, Role::Other},
-    {"-imultilib", Separate, Role::Other},
-    {"-ivfsoverlay", Separate, Role::Other},
-    {"-B", Separate, Role::Other},
-    {"--param", Separate, Role::Other},
-    {"-mllvm", Separate, Role::Other},
-    {"-Xassembler", Separate, Role::Other},
-    {"-Xopenmp-target", Separate, Role::Other},
-    {"-aux-info", Separate, Role::Other},
-    {"-dumpbase", Separate, Role::Other},
-    {"-dumpbase-ext", Separate, Role::Other},
-    {"-dumpdir", Separate, Role::Other},
-    {"-specs", Separate, Role::Other},
-    {"-wrapper", Separate, Role::Other},
-    {"--serialize-diagnostics", Separate, Role::Other},
-};
-
-/// Takes one option, with its value, from the front of `rest`.
-Argument takeOption(ArrayRef<const char *> &rest) {
-  const StringRef word = rest.front();
-  rest = rest.drop_front();
-  for (const auto &[name, form, role] : options) {
-    if (word == name && (form == Separate || form == Either) && !rest.empty()) {
-      const std::string value = rest.front();
-      rest = rest.drop_front();
-      return {role, {word.str(), value}, name.str(), value};
-    }
-    if (form == Joined || form == Either ? word.starts_with(name)
-                                         : word == name)
-      return {role, {word.str()}, name.str(), word.substr(name.size()).str()};
-  }
-  return {Role::Other, {word.str()}, "", ""};
-}
 
 StringRef languageOf(StringRef file, StringRef compiler) {
   const StringRef driver = sys::path::filename(compiler);
@@ -171,17 +44,55 @@ bool isLauncher(StringRef program) {
 }
 
 /// Compilers ignore an -I that names a system directory.
-void demoteSystemDirectories(Invocation &invocation) {
+bool isSystemDirectory(const Invocation &invocation, StringRef directory) {
   Words system = {"/usr/include", "/usr/local/include"};
   for (const Argument &argument : invocation.arguments)
     if (argument.option == "-isystem")
       system.push_back(invocation.absolute(argument.value));
-  for (Argument &argument : invocation.arguments)
-    if (argument.option == "-I" && any_of(system, [&](StringRef directory) {
-          return sys::fs::equivalent(invocation.absolute(argument.value),
-                                     directory);
-        }))
-      argument.role = Role::Preprocessor;
+  return any_of(system, [&](StringRef each) {
+    return sys::fs::equivalent(invocation.absolute(directory), each);
+  });
+}
+
+/// Finds those that go past the driver, such as `-Xclang -MT -Xclang k.o`.
+void markPassedDependencies(MutableArrayRef<Argument> arguments) {
+  Argument *option = nullptr;
+  for (Argument &argument : arguments) {
+    if (argument.option != "-Xclang" && argument.option != "-Xpreprocessor")
+      continue;
+    const StringRef word = argument.value;
+    const bool namesFile =
+        is_contained({"-dependency-file", "-MF", "-MD", "-MMD"}, word);
+    if (option) {
+      argument.role = Role::Dependencies;
+      if (!is_contained({"-MT", "-MQ", "-dependency-dot"}, option->value))
+        argument.option = "-MF";
+      option = nullptr;
+    } else if (namesFile ||
+               is_contained({"-MT", "-MQ", "-dependency-dot"}, word)) {
+      (option = &argument)->role = Role::Dependencies;
+    } else if (is_contained(
+                   {"-MP", "-MV", "-sys-header-deps", "-module-file-deps"},
+                   word)) {
+      argument.role = Role::Dependencies;
+    }
+  }
+}
+
+/// Where nothing is linked, a word in no language that follows an unknown
+/// option is taken for its value.
+void joinUnknownValues(std::vector<Argument> &arguments) {
+  std::vector<Argument> joined;
+  for (Argument &argument : arguments)
+    if (argument.role == Role::OtherInput && argument.language.empty() &&
+        argument.value != "-" && !joined.empty() &&
+        joined.back().role == Role::Other && joined.back().option.empty() &&
+        !is_contained({".s", ".S", ".sx"},
+                      sys::path::extension(argument.value)))
+      joined.back().words.push_back(argument.value);
+    else
+      joined.push_back(std::move(argument));
+  arguments = std::move(joined);
 }
 
 } // namespace
@@ -215,7 +126,32 @@ Invocation::Invocation(ArrayRef<std::string> command, std::string directory)
       rest = rest.drop_front();
     }
   }
-  demoteSystemDirectories(*this);
+  for (Argument &argument : arguments)
+    if (argument.option == "-I" && isSystemDirectory(*this, argument.value))
+      argument.role = Role::Preprocessor;
+  markPassedDependencies(arguments);
+  if (has(Role::NoLink))
+    joinUnknownValues(arguments);
+}
+
+Words searchPathOfEnvironment() {
+  Words directories;
+  SmallVector<StringRef> elements;
+  if (const StringRef list = std::getenv("CPATH"); !list.empty())
+    list.split(elements, ':');
+  for (const StringRef each : elements)
+    directories.emplace_back(each.empty() ? "." : each);
+  return directories;
+}
+
+Words Invocation::userDirectories() const {
+  Words directories;
+  for (const Argument &argument : all(Role::UserDirectory))
+    directories.push_back(argument.value);
+  for (const std::string &each : searchPathOfEnvironment())
+    if (!isSystemDirectory(*this, each))
+      directories.push_back(each);
+  return directories;
 }
 
 Words Invocation::libraryDirectories() const {
@@ -243,31 +179,40 @@ bool Invocation::enablesOpenMP() const {
 }
 
 bool Invocation::links() const {
-  if (has(Role::NoLink) || has(Role::NoCode) || has("-r"))
+  if (has(Role::NoLink) || has(Role::NoCode) || has("-r") ||
+      tellsLinker({"-r", "-i", "-Ur", "--relocatable", "-relocatable"}))
     return false;
   return has(Role::Source) || has(Role::OtherInput) ||
          (has(Role::Linker) && has(Role::Output) && !has(Role::Header));
 }
 
-bool Invocation::targetsHost() const {
-  // A cross compiler is named like aarch64-linux-gnu-gcc.
-  StringRef target = sys::path::filename(compiler);
-  if (target.count('-') < 3)
-    target = LLVM_HOST_TRIPLE;
-  for (const Argument &argument : arguments)
-    if (argument.option == "--target=" || argument.option == "-target")
-      target = argument.value;
-  return !has("-m32") && !has("-mx32") && target.contains("linux") &&
-         target.split('-').first ==
-             StringRef(LLVM_HOST_TRIPLE).split('-').first;
+bool Invocation::writesRecord() const {
+  return has(Role::Record) || std::getenv("DEPENDENCIES_OUTPUT") ||
+         std::getenv("SUNPRO_DEPENDENCIES");
+}
+
+bool Invocation::tellsLinker(ArrayRef<StringRef> options) const {
+  return any_of(all(Role::Linker), [&](const Argument &argument) {
+    return (argument.option == "-Wl," || argument.option == "-Xlinker") &&
+           any_of(split(argument.value, ','),
+                  [&](StringRef word) { return is_contained(options, word); });
+  });
+}
+
+std::string Invocation::output() const {
+  std::string name = "a.out";
+  if (has(Role::NoLink) && has(Role::Source))
+    name = (sys::path::stem(all(Role::Source).begin()->value) +
+            (has("-S") ? ".s" : ".o"))
+               .str();
+  for (const Argument &option : all(Role::Output))
+    name = option.value;
+  return name;
 }
 
 Invocation Invocation::preprocessingAgain() const {
-  const auto isPreprocessed = [](const Argument &input) {
-    return StringRef(input.language).ends_with("cpp-output");
-  };
   Invocation result = *this;
-  if (!all_of(all(Role::Source), isPreprocessed))
+  if (!all_of(all(Role::Source), std::mem_fn(&Argument::isPreprocessed)))
     return result;
   erase_if(result.arguments, [](const Argument &argument) {
     return is_contained(
@@ -275,7 +220,7 @@ Invocation Invocation::preprocessingAgain() const {
         argument.role);
   });
   for (Argument &input : result.arguments) {
-    if (isPreprocessed(input))
+    if (input.isPreprocessed())
       input.language = input.language == "cpp-output" ? "c" : "c++";
     if (input.isInput())
       input.words = {"-x", input.language.empty() ? "none" : input.language,

@@ -11,6 +11,11 @@ namespace ie {
 
 using Words = std::vector<std::string>;
 
+inline Words operator+(Words words, const Words &more) {
+  llvm::append_range(words, more);
+  return words;
+}
+
 enum class Role {
   Source,     ///< A C or C++ file.
   Header,     ///< One to precompile.
@@ -23,25 +28,33 @@ enum class Role {
   ForcedInclude,
   Preprocessor, ///< Any other macro or search option.
   Dependencies,
+  Record,  ///< Writes down the command, or what the compiler saw of it.
+  Profile, ///< Reads one.
+  Modules, ///< Turns them on, for a unit that may use none.
   PrefixMap,
   Linker,
-  Static,
   AsWritten, ///< Asks for something that a rewrite would spoil.
   Other,
 };
 
 struct Argument {
   Role role;
-  Words words;        ///< As written: one word, or an option and its value.
-  std::string option; ///< As the table of options spells it.
-  std::string value;  ///< Of the option, or the name of the input.
+  Words words;               ///< One word, or an option and its value.
+  std::string option;        ///< As the table of options spells it.
+  std::string value;         ///< Of the option, or the name of the input.
   std::string language = {}; ///< Of an input, as -x names it.
 
   bool isInput() const {
     return role == Role::Source || role == Role::Header ||
            role == Role::OtherInput;
   }
+  bool isPreprocessed() const {
+    return llvm::StringRef(language).ends_with("cpp-output");
+  }
 };
+
+/// The elements of CPATH, in which an empty one is the current directory.
+Words searchPathOfEnvironment();
 
 struct Invocation {
   /// Reads `COMPILER ARGS...` and its response files. Relative paths start at
@@ -60,14 +73,20 @@ struct Invocation {
   bool has(Role role) const { return !all(role).empty(); }
   bool has(llvm::StringRef option) const;
 
+  /// Those whose headers ie may edit: of `-I`, `-iquote` and CPATH.
+  Words userDirectories() const;
   /// The real paths that `-isystem` names, but for the compiler's own.
   Words libraryDirectories() const;
 
   bool enablesOpenMP() const;
   /// True if the result is a program or a shared library.
   bool links() const;
-  /// False if the code is for a machine that our runtime was not built for.
-  bool targetsHost() const;
+  /// True if the compiler writes down what only the plain command can give.
+  bool writesRecord() const;
+  /// True if the linker itself is given one of these options.
+  bool tellsLinker(llvm::ArrayRef<llvm::StringRef> options) const;
+  /// The file that the command makes of its first source.
+  std::string output() const;
 
   /// If every source is preprocessed, the same command with the preprocessor
   /// turned on again, as rewritten text needs, and no macro to expand twice.

@@ -98,24 +98,29 @@ Toolchain readAnswer(StringRef answer) {
   // Clang's own omp.h and intrinsics take the place of the compiler's.
   toolchain.after.emplace_back("-nostdlibinc");
   const char *option = "-isystem";
+  Words last; // GCC has some that Clang lacks, such as quadmath.h.
   for (const StringRef directory : directories)
     if (sys::fs::exists(directory + "/stdarg.h") &&
-        sys::fs::exists(directory + "/float.h"))
+        sys::fs::exists(directory + "/float.h")) {
       option = "-idirafter";
-    else
+      if (toolchain.isGcc)
+        last = {option, directory.str()};
+    } else {
       toolchain.after.insert(toolchain.after.end(), {option, directory.str()});
+    }
+  append_range(toolchain.after, last);
   return toolchain;
 }
 
 Toolchain toolchainOf(const Invocation &invocation, StringRef language) {
-  const bool isPath = StringRef(invocation.compiler).contains('/');
-  Words question = {isPath ? invocation.absolute(invocation.compiler)
-                           : invocation.compiler};
+  // The answer would list the directories of CPATH among the system's.
+  Words question = {"env", "-C",    invocation.directory,
+                    "-u",  "CPATH", invocation.compiler};
   // Only options that choose a standard or a library: others may write files.
   for (const Argument &argument : invocation.all(Role::Other))
     for (const StringRef prefix :
          {"-std", "--std", "-ansi", "-nostd", "--sysroot", "-isysroot",
-          "--gcc-", "-B", "-specs", "--specs", "-cxx=", "-cc="})
+          "--gcc-", "-B", "-specs", "--specs", "--config", "-cxx=", "-cc="})
       if (StringRef(argument.words.front()).starts_with(prefix))
         append_range(question, argument.words);
   question.insert(question.end(),
@@ -148,6 +153,10 @@ std::string outputOf(const Words &command, bool withErrors) {
   return text ? (*text)->getBuffer().str() : "";
 }
 
+bool isGcc(const Invocation &invocation) {
+  return toolchainOf(invocation, "c").isGcc;
+}
+
 Command commandFor(const Invocation &invocation, const Argument &source) {
   const char *language =
       StringRef(source.language).starts_with("c++") ? "c++" : "c";
@@ -158,7 +167,7 @@ Command commandFor(const Invocation &invocation, const Argument &source) {
   const Words options = invocation.preprocessingAgain().wordsWithout(
       {Role::Source, Role::Header, Role::OtherInput, Role::Output,
        Role::Language, Role::NoLink, Role::NoCode, Role::Dependencies,
-       Role::Linker, Role::Static});
+       Role::Record, Role::Profile, Role::Modules, Role::Linker});
   append_range(command.flags, options);
   append_range(command.flags, toolchain.after);
   if (!invocation.enablesOpenMP())

@@ -11,6 +11,8 @@ namespace ie {
 /// What a command prints, or nothing if it fails.
 std::string outputOf(const Words &command, bool withErrors);
 
+bool isGcc(const Invocation &invocation);
+
 /// `source` is one of the invocation's. Safe to call from several threads; a
 /// compiler is asked once for each set of options. If it does not answer,
 /// Clang's own defaults stand.

@@ -1,5 +1,6 @@
 #include "frontend/Dialect.h"
 #include "command/Invocation.h"
+#include <cfloat>
 
 using namespace llvm;
 
@@ -41,21 +42,37 @@ std::vector<std::string> optionsForClang(const Command &command) {
   return options;
 }
 
+std::vector<std::string> macrosForGccTypes(StringRef errors) {
+  static constexpr std::pair<StringLiteral, StringLiteral> types[] = {
+      {"_Float32", "float"},
+      {"_Float32x", "double"},
+      {"_Float64", "double"},
+      {"_Float64x", "long double"},
+      {"__float80", "long double"},
+      {"_Float128", LDBL_MANT_DIG == 113 ? StringLiteral("long double")
+                                         : StringLiteral("__float128")}};
+  Words macros;
+  for (const auto &[name, type] : types)
+    if (errors.contains(("'" + name + "'").str()))
+      macros.push_back(("-D" + name + "=" + type).str());
+  return macros;
+}
+
 std::vector<std::string> macrosForExpandedHeaders(StringRef text) {
   const StringRef start = text.take_front(4096);
   if (!start.contains("# 0 \"<built-in>\"") &&
       !start.contains("# 1 \"<built-in>\""))
     return {};
   Words macros = {"-D__malloc__(...)=__malloc__", "-D__float80=long double",
-                  "-ferror-limit=0",
                   "-D__ie_index_tuple=template <class, size_t... I> using "
                   "__ie_tuple = _Index_tuple<I...>; using __type = "
                   "__make_integer_seq<__ie_tuple, size_t, _Num>"};
   // glibc declares these types itself for a compiler that lacks them.
   if (!text.contains("typedef float _Float32;"))
-    macros.insert(macros.end(), {"-D_Float32=float", "-D_Float32x=double",
-                                 "-D_Float64=double", "-D_Float64x=long double",
-                                 "-D_Float128=__float128"});
+    append_range(
+        macros,
+        macrosForGccTypes(
+            "'_Float32' '_Float32x' '_Float64' '_Float64x' '_Float128'"));
   return macros;
 }
 

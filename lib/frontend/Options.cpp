@@ -37,7 +37,7 @@ constexpr StringLiteral understood[] = {
     "-ftrack-macro-expansion", "-ftabstop", "-fcanonical-system-headers",
     "-no-canonical-prefixes", "-fpch-*", "-fmacro-backtrace-limit",
     "-ftemplate-*", "-fconstexpr-*", "-fbracket-depth", "-felide-type",
-    "-fcrash-diagnostics*", "-fdeps-*", "-fmodule-mapper",
+    "-fcrash-diagnostics*",
     // The language and its types. The parse gets these too.
     "-std*", "--std*", "-ansi", "-nostd*", "-undef", "-trigraphs", "-pthread",
     "-fopenmp", "-fopenmp-simd", "-fopenmp-version", "-fexceptions",
@@ -97,8 +97,8 @@ constexpr StringLiteral understood[] = {
     "-fasynchronous-unwind-tables", "-fintegrated-*", "-fuse-ld", "-shared*",
     "-static-*", "-pie", "-no-pie", "-rdynamic", "-s", "-nodefaultlibs",
     "-nostartfiles", "-rtlib", "--rtlib", "-unwindlib", "--unwindlib",
-    "--ld-path", "-B*", "--sysroot", "-isysroot", "-imultilib", "--gcc-*",
-    "-specs", "--specs", "-Xassembler", "-cxx", "-cc",
+    "--ld-path", "--config*", "-resource-dir", "-B*", "--sysroot", "-isysroot",
+    "-imultilib", "--gcc-*", "-specs", "--specs", "-Xassembler", "-cxx", "-cc",
     // Clang's own words for a precompiled header, which is read from its text.
     "-include-pch", "-include", "-emit-pch"};
 

@@ -24,6 +24,30 @@ bool isInGccIntrinsics(const SourceManager &sources, SourceLocation location) {
          isGccIntrinsicsHeader(sources.getPresumedLoc(location).getFilename());
 }
 
+/// GCC's `malloc(free, 1)`, of which Clang drops only the attribute.
+bool namesDeallocator(const Diagnostic &diagnostic) {
+  llvm::SmallString<64> text;
+  diagnostic.FormatDiagnostic(text);
+  return text.str().ends_with("malloc' attribute takes no arguments") ||
+         text.str().ends_with("malloc__' attribute takes no arguments");
+}
+
+/// Clang's <stdatomic.h> would defer to GCC's, which it cannot read.
+class WithoutGccAtomics : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+private:
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &name) override {
+    const std::string path = name.str();
+    if (StringRef(path).ends_with("/include/stdatomic.h") &&
+        StringRef(path).contains("/gcc/"))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(name);
+  }
+};
+
 /// Keeps the errors that matter. Those about options count only if nothing was
 /// parsed. No other is passed over, since Clang drops what it cannot read.
 class ErrorLog : public DiagnosticConsumer {
@@ -45,7 +69,8 @@ private:
     llvm::SmallString<128> line;
     if (const SourceLocation at = diagnostic.getLocation(); at.isValid()) {
       const SourceManager &sources = diagnostic.getSourceManager();
-      if (level == DiagnosticsEngine::Error && isInGccIntrinsics(sources, at))
+      if (level == DiagnosticsEngine::Error &&
+          (isInGccIntrinsics(sources, at) || namesDeallocator(diagnostic)))
         return;
       line = sources.getFileLoc(at).printToString(sources) + ": ";
     }
@@ -112,6 +137,7 @@ private:
                                                  StringRef) override {
     compiler.getPreprocessor().setTokenWatcher(
         [this](const Token &token) { tokens.append(token); });
+    compiler.getPreprocessor().addCommentHandler(&directives);
     conditionals.watch(compiler.getPreprocessor(), tokens,
                        command.sameCompiler);
     choices.taken = command.pragmaChoices;
@@ -128,11 +154,12 @@ private:
   void EndSourceFileAction() override {
     CompilerInstance &compiler = getCompilerInstance();
     choices.restore();
+    compiler.getPreprocessor().removeCommentHandler(&directives);
     if (canAskCompiler() && conditionals.hasChoices())
       conditionals.compare(compilersLines(), compiler.getASTContext(),
                            compiler.getPreprocessor());
     use({compiler.getASTContext(), compiler.getPreprocessor(), tokens,
-         conditionals, !compiler.getCodeGenOpts().RelaxedAliasing,
+         conditionals, directives, !compiler.getCodeGenOpts().RelaxedAliasing,
          findUnknownOption(command.flags), command.libraryDirectories,
          choices.taken});
   }
@@ -152,19 +179,19 @@ private:
   const bool isExpanded, skipsSystem;
   const llvm::function_ref<void(const Unit &)> use;
   TokenLog tokens;
+  Directives directives{tokens};
   Conditionals conditionals;
   PragmaChoices choices;
   std::optional<LiveLines> lines;
 };
 
-} // namespace
-
-llvm::Error parse(const Command &command, const FileTexts &overlay,
-                  llvm::function_ref<void(const Unit &)> use) {
+llvm::Error parseOnce(const Command &command, const FileTexts &overlay,
+                      llvm::function_ref<void(const Unit &)> use) {
   const auto memory =
       llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::createPhysicalFileSystem());
+      llvm::makeIntrusiveRefCnt<WithoutGccAtomics>(
+          llvm::vfs::createPhysicalFileSystem()));
   disk->pushOverlay(memory);
   if (const auto error = disk->setCurrentWorkingDirectory(command.directory))
     return llvm::createFileError(command.directory, error);
@@ -185,9 +212,9 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
     top->addFile(command.file, 0, llvm::MemoryBuffer::getMemBuffer(expanded));
   }
 
-  std::vector<std::string> arguments = {IE_CLANG, "-fsyntax-only", "-fopenmp",
-                                        "-Wno-everything",
-                                        "-fno-caret-diagnostics"};
+  std::vector<std::string> arguments = {
+      IE_CLANG,          "-fsyntax-only",          "-fopenmp",
+      "-Wno-everything", "-fno-caret-diagnostics", "-ferror-limit=0"};
   llvm::append_range(arguments, macros);
   llvm::append_range(arguments, optionsForClang(command));
   arguments.push_back(command.file);
@@ -212,8 +239,24 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
   invocation.run();
   if (used)
     return llvm::Error::success();
+  log.aboutOptions.emplace_back("Clang could not parse it");
   return llvm::createStringError(llvm::join(
       log.aboutSource.empty() ? log.aboutOptions : log.aboutSource, "\n"));
+}
+
+} // namespace
+
+llvm::Error parse(const Command &command, const FileTexts &overlay,
+                  llvm::function_ref<void(const Unit &)> use) {
+  const std::string errors = toString(parseOnce(command, overlay, use));
+  if (errors.empty())
+    return llvm::Error::success();
+  const std::vector<std::string> types = macrosForGccTypes(errors);
+  if (types.empty())
+    return llvm::createStringError(errors);
+  Command again = command;
+  llvm::append_range(again.flags, types);
+  return parseOnce(again, overlay, use);
 }
 
 } // namespace ie

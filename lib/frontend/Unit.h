@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/Conditionals.h"
+#include "frontend/Directives.h"
 #include "frontend/TokenLog.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -18,6 +19,7 @@ struct Unit {
   clang::Preprocessor &preprocessor;
   const TokenLog &tokens;
   const Conditionals &conditionals;
+  const Directives &directives;
   /// False under -fno-strict-aliasing: types then say nothing about overlap.
   bool hasStrictAliasing = true;
   /// The first of the command's options that is not on the allow-list.

@@ -115,7 +115,7 @@ judgeEachBody(const Unit &unit, const Loop &loop,
   const std::vector<Loop> parts =
       loop.condition.empty() ? splitByBody(unit, loop) : std::vector<Loop>();
   const auto isMarked = [&](const Loop &part) {
-    return part.instances[0].isMarked(unit, "off");
+    return part.instances[0].isOptedOut(unit);
   };
   if (parts.size() < 2 || (!whole.refusal && llvm::none_of(parts, isMarked)))
     return {{loop, whole}};

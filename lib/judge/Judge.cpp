@@ -206,7 +206,7 @@ private:
         if (number < leader && reader->finds())
           verdict.kind = accessKinds()[leader = number];
     }
-    if (loop.instances[0].isMarked(unit, "off"))
+    if (loop.instances[0].isOptedOut(unit))
       return refusalAt(unit, Reason::OptedOut, written);
     if (!verdict.kind)
       return nothing;

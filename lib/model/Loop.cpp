@@ -1,4 +1,5 @@
 #include "model/Loop.h"
+#include "frontend/Unit.h"
 #include "text/Copy.h"
 #include "text/Text.h"
 #include "clang/AST/DeclCXX.h"
@@ -6,9 +7,21 @@
 
 namespace ie {
 
-bool LoopInstance::isMarked(const Unit &unit, llvm::StringRef word) const {
-  return ie::isMarked(unit, directive->getBeginLoc(), word) ||
-         (given && ie::isMarked(unit, given->getLocation(), word));
+bool LoopInstance::isOptedOut(const Unit &unit) const {
+  const auto isBefore = [&](clang::SourceLocation start) {
+    return unit.directives.apply(Directives::Word::Off, start, 0,
+                                 unit.sources());
+  };
+  return ie::isOptedOut(unit, *directive) ||
+         (given && isBefore(given->getLocation())) ||
+         llvm::any_of(enclosing, [&](const clang::Stmt *region) {
+           return isBefore(region->getBeginLoc());
+         });
+}
+
+bool LoopInstance::isTrusted(const Unit &unit) const {
+  return ie::isTrusted(unit, directive->getBeginLoc()) ||
+         (given && ie::isTrusted(unit, given->getLocation()));
 }
 
 std::string Construct::Bounds::trips(const Unit &unit) const {

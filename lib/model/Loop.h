@@ -21,8 +21,10 @@ struct LoopInstance {
   /// The user's lambda or functor that a template's loop is given, if any.
   const clang::CXXRecordDecl *given = nullptr;
 
-  /// By `// ie: word`, before the pragma or before what it is given.
-  bool isMarked(const Unit &unit, llvm::StringRef word) const;
+  /// By a comment on the loop, or before what it is given. One before a region
+  /// opts out all of its loops.
+  bool isOptedOut(const Unit &unit) const;
+  bool isTrusted(const Unit &unit) const;
   /// Null if the directive leaves the counting to its code.
   const clang::OMPLoopDirective *counted() const {
     return llvm::dyn_cast<clang::OMPLoopDirective>(directive);

@@ -183,7 +183,7 @@ private:
       const auto *directive = dyn_cast<OMPLoopDirective>(stmt);
       const Reach reach =
           analysis.of(directive ? *directive->getRawStmt() : *stmt, *function,
-                      isMarked(unit, start, "trust"));
+                      isTrusted(unit, start));
       loop.traffic |= reach.traffic;
       loop.seesAll &= reach.traffic.accessTexts.size() <= 1;
       candidate.callees.insert(reach.callees.begin(), reach.callees.end());
@@ -198,7 +198,7 @@ private:
     if (!loop.traffic.accesses())
       return;
     const auto &[function, stmt] = loop.instances.front();
-    if (isMarked(unit, start, "off")) {
+    if (isOptedOut(unit, *stmt)) {
       loop.refusal = {Reason::OptedOut, "", presumedPosition(unit, start)};
       candidate.isCovered = true;
     } else if (!loop.refusal && !guardRange(unit, *function, *stmt)) {

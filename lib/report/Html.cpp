@@ -19,13 +19,6 @@ std::string escaped(StringRef text) {
   return html;
 }
 
-std::string duration(double seconds) {
-  if (std::isnan(seconds))
-    return "an unknown time";
-  return std::abs(seconds) < 1 ? formatv("{0:f1} ms", seconds * 1000).str()
-                               : formatv("{0:f2} s", seconds).str();
-}
-
 std::string shortPlace(const Position &position) {
   return sys::path::filename(position.file).str() + ":" + utostr(position.line);
 }
@@ -41,8 +34,10 @@ struct Entry {
   StringRef verdictClass() const {
     if (!loop->refusal)
       return "rewritten";
-    return loop->refusal->reason == Reason::NoIrregularAccess ? "regular"
-                                                              : "refused";
+    return is_contained({Reason::NoIrregularAccess, Reason::NotInstantiated},
+                        loop->refusal->reason)
+               ? "regular"
+               : "refused";
   }
 
   void add(const SiteStatistics &site) {
@@ -103,7 +98,7 @@ std::vector<Entry> rank(ArrayRef<LoopReport> loops,
 
 std::string verdictOf(const LoopReport &loop) {
   return loop.refusal ? textOf(loop.refusal->reason).name.str()
-                      : loop.kind + ", rewritten";
+                      : escaped(loop.kind) + ", rewritten";
 }
 
 /// A chain of boxes, one a function, that ends at the parallel loop.
@@ -189,74 +184,162 @@ void writeArticle(raw_ostream &out, const Entry &entry, size_t number) {
   out << "</p>\n";
   if (entry.ran())
     writeStatistics(out, entry);
-  writeSource(out, loop);
+  if (!loop.source.empty())
+    writeSource(out, loop);
   for (const CallPathReport &path : loop.paths)
     drawPath(out, path, loop);
   out << "</article>\n";
 }
 
-void writeTable(raw_ostream &out, ArrayRef<Entry> entries, bool timed) {
-  out << R"(<div class="scroll"><table><tr><th>Loop<th>Function<th>Verdict)";
-  if (timed)
-    out << R"(<th>Strategy<th class="number">Time<th class="number">Saved)";
+/// One for each class of verdict.
+struct Section {
+  StringLiteral name, label, heading;
+};
+constexpr Section sections[] = {
+    {"rewritten", "rewritten", "Rewritten"},
+    {"refused", "left as written", "Left as written, and why"},
+    {"regular", "with nothing to gain", "Nothing to gain"}};
+
+void writeTable(raw_ostream &out, ArrayRef<Entry> entries,
+                const Section &section, bool isTimed) {
+  isTimed &= section.name == "rewritten";
+  const bool explains = section.name == "refused";
+  out << formatv(
+      R"(<section class="{0}"><h2>{1}</h2><div class="scroll">)"
+      "<table><tr><th>Loop<th>Function<th>Verdict{2}",
+      section.name, section.heading,
+      isTimed ? R"(<th>Strategy<th class="number">Time<th class="number">Saved)"
+      : explains ? "<th>Why"
+                 : "");
   for (const auto &[number, entry] : enumerate(entries)) {
+    if (entry.verdictClass() != section.name)
+      continue;
     out << formatv("\n"
                    R"(<tr class="{0}"><td><a href="#loop{1}">{2}</a><td>{3})"
                    R"(<td class="verdict">{4})",
-                   entry.verdictClass(), number,
+                   section.name, number,
                    escaped(shortPlace(entry.loop->position)),
                    escaped(entry.loop->function), verdictOf(*entry.loop));
-    if (entry.ran())
+    if (isTimed && entry.ran())
       out << formatv(R"(<td>{0}<td class="number">{1} <meter value="{2:e3}" )"
                      R"(max="{3:e3}"></meter><td class="number">{4})",
                      escaped(join(entry.strategies, ", ")),
                      duration(entry.total.seconds), entry.total.seconds,
                      entries.front().total.seconds,
                      duration(entry.total.savedSeconds));
-    else if (timed)
-      out << "<td><td><td>";
+    else if (isTimed)
+      out << R"(<td colspan="3" class="faint">did not run)";
+    else if (explains)
+      out << "<td>" << escaped(textOf(entry.loop->refusal->reason).message);
   }
-  out << "</table></div>\n";
+  out << "</table></div></section>\n";
 }
 
-} // namespace
+size_t countIn(ArrayRef<Entry> entries, const Section &section) {
+  return size_t(count_if(entries, [&](const Entry &entry) {
+    return entry.verdictClass() == section.name;
+  }));
+}
 
-void writeHtml(raw_ostream &out, ArrayRef<LoopReport> loops,
-               ArrayRef<SiteStatistics> sites) {
-  static constexpr std::pair<StringLiteral, StringLiteral> verdicts[] = {
-      {"rewritten", "rewritten"},
-      {"refused", "left as written"},
-      {"regular", "with nothing irregular"}};
-  const std::vector<Entry> entries = rank(loops, sites);
-  const bool timed = any_of(entries, [](const Entry &e) { return e.ran(); });
+void writeTile(raw_ostream &out, StringRef style, StringRef figure,
+               StringRef label) {
+  out << formatv(R"(<div class="{0}"><b>{1}</b>{2}</div>)", style, figure,
+                 label);
+}
 
-  out << pageHead << R"(<h1>Parallel loops</h1><div class="totals">)";
-  for (const auto &verdict : verdicts)
-    out << formatv(R"(<div class="{0}"><b>{1}</b>{2}</div>)", verdict.first,
-                   count_if(entries,
-                            [&](const Entry &entry) {
-                              return entry.verdictClass() == verdict.first;
-                            }),
-                   verdict.second);
+void writeTotals(raw_ostream &out, ArrayRef<Entry> entries, bool isTimed,
+                 const Comparison *comparison) {
   double saved = 0;
   for (const Entry &entry : entries)
     saved +=
         std::isnan(entry.total.savedSeconds) ? 0 : entry.total.savedSeconds;
-  if (timed)
-    out << "<div><b>" << duration(saved) << "</b>saved, in all processes</div>";
+  out << R"(<div class="totals">)";
+  if (comparison) {
+    const StringRef tone = comparison->isWithinNoise ? "unrepeated"
+                           : comparison->speedup > 1 ? "valid"
+                                                     : "invalid";
+    writeTile(
+        out, tone,
+        duration(comparison->original.seconds - comparison->optimized.seconds),
+        comparison->isWithinNoise ? "won, within the noise" : "won");
+    writeTile(out, tone, formatv("{0:f2}", comparison->speedup).str(),
+              "times as fast");
+    writeTile(out, comparison->difference ? "invalid" : "valid",
+              comparison->difference ? "differs" : "agrees", "the output");
+  } else if (isTimed) {
+    writeTile(out, saved < 0 ? "invalid" : "valid", duration(saved),
+              "saved, in all processes");
+  }
+  for (const Section &section : sections)
+    writeTile(out, section.name, utostr(countIn(entries, section)),
+              section.label);
   out << "</div>\n";
-  if (!timed && !sites.empty())
+}
+
+void writeComparison(raw_ostream &out, const Comparison &comparison) {
+  out << "<p><code>" << escaped(comparison.command) << "</code></p>\n<p>"
+      << describeSpeed(comparison) << " " << describeMemory(comparison)
+      << "</p>\n<p>" << describeOutputs(comparison) << "</p>\n";
+  if (comparison.difference)
+    out << "<pre>" << escaped(showLines(*comparison.difference))
+        << "</pre>\n<p>" << escaped(describeCause(*comparison.difference))
+        << "</p>\n";
+  if (comparison.loops.empty())
+    return;
+  out << R"(<div class="scroll"><table><tr><th>Loop<th>Strategy)"
+         R"(<th class="number">Share of the time<th class="number">Gain)";
+  for (const Comparison::Loop &loop : comparison.loops)
+    out << formatv("\n<tr><td>{0}<td>{1}"
+                   R"(<td class="number">{2:p0}<td class="number">{3:f2})",
+                   escaped(loop.place()), escaped(loop.site.strategy),
+                   comparison.shareOf(loop), loop.gain());
+  out << "</table></div>\n";
+}
+
+void writeUnits(raw_ostream &out, ArrayRef<UnitAsWritten> units) {
+  out << R"(<section class="refused"><h2>Sources compiled as written</h2>)"
+         R"(<div class="scroll"><table><tr><th>Source<th>Why)";
+  for (const auto &[file, why] : units)
+    out << "\n<tr><td>" << escaped(file) << "<td>" << escaped(why);
+  out << "</table></div></section>\n";
+}
+
+} // namespace
+
+void writeHtml(raw_ostream &out, const Report &report,
+               ArrayRef<SiteStatistics> sites, const Comparison *comparison) {
+  const std::vector<Entry> entries = rank(report.loops, sites);
+  const bool isTimed = any_of(entries, std::mem_fn(&Entry::ran));
+
+  out << pageHead << "<h1>Parallel loops</h1>";
+  writeTotals(out, entries, isTimed, comparison);
+  if (comparison)
+    writeComparison(out, *comparison);
+  if (!isTimed && !sites.empty())
     out << "<p>The statistics name none of these loops: they are from another "
            "program, or from older sources.</p>\n";
+  else if (!isTimed && !comparison)
+    out << "<p>Nothing was measured. <code>ie-compare --html</code> adds the "
+           "time won.</p>\n";
+  else if (comparison && all_of(report.loops, [](const LoopReport &loop) {
+             return loop.source.empty();
+           }))
+    out << "<p>To see the loops that were left, and why, build and compare "
+           "with "
+           "<code>IE_REPORTS</code> set.</p>\n";
 
-  for (const auto &[name, label] : verdicts)
+  for (const Section &section : sections)
     out << formatv(R"(<input type="checkbox" id="{0}" checked>)"
                    R"(<label for="{0}">{1}</label>)",
-                   name, label);
+                   section.name, section.label);
   out << "\n<main>";
-  if (timed)
-    out << "<h2>The loops that took longest come first</h2>\n";
-  writeTable(out, entries, timed);
+  for (const Section &section : sections) {
+    if (countIn(entries, section))
+      writeTable(out, entries, section, isTimed);
+    if (section.name == "refused" && !report.unitsAsWritten.empty())
+      writeUnits(out, report.unitsAsWritten);
+  }
+  out << "<h2>Each loop" << (isTimed ? ", the longest first" : "") << "</h2>\n";
   for (const auto &[number, entry] : enumerate(entries))
     writeArticle(out, entry, number);
   out << "</main>\n</html>\n";

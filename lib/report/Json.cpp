@@ -48,9 +48,12 @@ void writeLoop(json::OStream &out, const LoopReport &loop) {
     out.attribute("message", text.message);
     writeString(out, "expression", loop.refusal->expression);
     out.attribute("advice", text.advice);
+    out.attributeObject("cause",
+                        [&] { writePosition(out, loop.refusal->position); });
   } else {
     out.attribute("reason", nullptr);
   }
+  writeString(out, "source", loop.source);
   out.attributeArray("paths", [&] {
     for (const CallPathReport &path : loop.paths)
       out.object([&] { writePath(out, path); });
@@ -59,14 +62,29 @@ void writeLoop(json::OStream &out, const LoopReport &loop) {
 
 } // namespace
 
-void writeJson(raw_ostream &stream, ArrayRef<LoopReport> loops) {
+void writeJson(raw_ostream &stream, const Report &report,
+               const ReportOrigin *origin) {
   json::OStream out(stream, /*IndentSize=*/2);
   out.object([&] {
     out.attribute("version", 1);
     out.attributeArray("loops", [&] {
-      for (const LoopReport &loop : loops)
+      for (const LoopReport &loop : report.loops)
         out.object([&] { writeLoop(out, loop); });
     });
+    if (!report.unitsAsWritten.empty())
+      out.attributeArray("unitsAsWritten", [&] {
+        for (const UnitAsWritten &unit : report.unitsAsWritten)
+          out.object([&] {
+            writeString(out, "file", unit.file);
+            writeString(out, "why", unit.why);
+          });
+      });
+    if (origin)
+      out.attributeObject("unit", [&] {
+        writeString(out, "directory", origin->directory);
+        writeString(out, "file", origin->file);
+        out.attribute("hash", origin->hash);
+      });
   });
   stream << "\n";
 }

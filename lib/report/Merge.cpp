@@ -1,3 +1,4 @@
+#include "base/Paths.h"
 #include "report/Formats.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -12,8 +13,6 @@ bool isSamePath(const CallPathReport &a, const CallPathReport &b) {
                              describe(x.position) == describe(y.position);
                     });
 }
-
-} // namespace
 
 void relocate(LoopReport &loop,
               llvm::function_ref<std::string(llvm::StringRef)> rename) {
@@ -42,6 +41,32 @@ void merge(LoopReport &loop, const LoopReport &other) {
           return isSamePath(known, path);
         }))
       loop.paths.push_back(path);
+}
+
+} // namespace
+
+void MergedReport::add(Report unit, llvm::StringRef directory) {
+  const std::string here = currentDirectory();
+  const auto fromHere = [&](llvm::StringRef file) {
+    return directory == here ? file.str() : realPath(directory, file);
+  };
+  for (LoopReport &loop : unit.loops) {
+    relocate(loop, fromHere);
+    const Position &at = loop.position;
+    const auto [first, isNew] = seen.try_emplace(
+        {realPath(here, at.file), at.line, at.column, loop.function},
+        report.loops.size());
+    if (isNew)
+      report.loops.push_back(std::move(loop));
+    else
+      merge(report.loops[first->second], loop);
+  }
+  for (const auto &[file, why] : unit.unitsAsWritten)
+    if (llvm::none_of(report.unitsAsWritten,
+                      [name = fromHere(file)](const UnitAsWritten &known) {
+                        return known.file == name;
+                      }))
+      report.unitsAsWritten.push_back({fromHere(file), why});
 }
 
 } // namespace ie

@@ -33,4 +33,20 @@ struct LoopReport {
   bool isRemote = false;
 };
 
+/// A source of which no loop could be rewritten, or even judged.
+struct UnitAsWritten {
+  std::string file, why;
+};
+
+struct Report {
+  std::vector<LoopReport> loops;
+  std::vector<UnitAsWritten> unitsAsWritten;
+};
+
+/// The compilation that a report in IE_REPORTS is of.
+struct ReportOrigin {
+  std::string directory, file;
+  std::string hash; ///< Of that file's text.
+};
+
 } // namespace ie

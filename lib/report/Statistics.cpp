@@ -1,12 +1,12 @@
 #include "report/Statistics.h"
 #include "base/JsonText.h"
+#include "base/Paths.h"
 
 using namespace llvm;
 
 namespace ie {
 
-static bool fromJSON(const json::Value &value, SiteStatistics &site,
-                     json::Path path) {
+bool fromJSON(const json::Value &value, SiteStatistics &site, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("file", site.file) &&
          fields.map("line", site.line) &&
@@ -17,26 +17,29 @@ static bool fromJSON(const json::Value &value, SiteStatistics &site,
          fields.map("misses", site.misses) &&
          fields.map("seconds", site.seconds) &&
          fields.mapOptional("function", site.function) &&
+         fields.mapOptional("kind", site.kind) &&
          fields.mapOptional("reason", site.reason) &&
          fields.mapOptional("savedSeconds", site.savedSeconds) &&
          fields.mapOptional("peakBytes", site.peakBytes);
 }
 
 Expected<std::vector<SiteStatistics>> parseStatistics(StringRef text) {
-  Expected<json::Value> value = parseJson(asUTF8(text));
-  if (!value)
-    return value.takeError();
-  json::Path::Root root("statistics");
-  json::ObjectMapper fields(*value, root);
-  int version = 0;
-  if (!fields || !fields.map("version", version))
-    return root.getError();
-  if (version != 1)
-    return createStringError("version " + Twine(version) +
-                             " is unknown: this tool reads version 1");
   std::vector<SiteStatistics> sites;
-  if (!fields.map("sites", sites))
-    return root.getError();
+  if (Error error =
+          readVersion1(text, "statistics", [&](json::ObjectMapper &fields) {
+            return fields.map("sites", sites);
+          }))
+    return error;
+  return sites;
+}
+
+Expected<std::vector<SiteStatistics>> readStatistics(StringRef file) {
+  Expected<std::string> text = readFile(file);
+  if (!text)
+    return text.takeError();
+  auto sites = parseStatistics(*text);
+  if (!sites)
+    return createFileError(file, sites.takeError());
   return sites;
 }
 

@@ -1,7 +1,7 @@
 // What a program wrote to IE_STATS.
 #pragma once
 
-#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -13,7 +13,7 @@ namespace ie {
 struct SiteStatistics {
   std::string file; ///< As the compile command spelled it.
   uint64_t line = 0;
-  std::string function, strategy, reason;
+  std::string function, kind, strategy, reason;
   uint64_t original = 0, inspector = 0, executor = 0, misses = 0, peakBytes = 0;
   double seconds = 0;
   double savedSeconds = NAN; ///< Where it is unknown.
@@ -21,5 +21,9 @@ struct SiteStatistics {
 
 llvm::Expected<std::vector<SiteStatistics>>
 parseStatistics(llvm::StringRef text);
+llvm::Expected<std::vector<SiteStatistics>>
+readStatistics(llvm::StringRef file);
+bool fromJSON(const llvm::json::Value &value, SiteStatistics &site,
+              llvm::json::Path path);
 
 } // namespace ie

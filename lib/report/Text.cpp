@@ -61,8 +61,10 @@ std::string describe(const CallPathReport &path) {
   return "valid, writes to the index array are unknown";
 }
 
-void writeText(raw_ostream &out, ArrayRef<LoopReport> loops) {
-  for (const LoopReport &loop : loops) {
+void writeText(raw_ostream &out, const Report &report) {
+  for (const auto &[file, why] : report.unitsAsWritten)
+    out << file << ": remark: compiled as written: " << oneLine(why) << "\n";
+  for (const LoopReport &loop : report.loops) {
     out << describe(loop.position) << ": remark: ";
     if (loop.refusal) {
       writeRefusal(out, loop);

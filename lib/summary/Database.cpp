@@ -1,11 +1,10 @@
 #include "summary/Database.h"
 #include "base/JsonText.h"
-#include "llvm/Support/CommandLine.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include <set>
 
 using namespace llvm;
@@ -13,7 +12,20 @@ using namespace llvm;
 namespace ie {
 namespace {
 
-// Clang's own reader does not say which entry it dislikes.
+/// As Clang's own reader splits it.
+std::vector<std::string> wordsOf(const std::string &command) {
+  const json::Value entries = json::Array{
+      json::Object{{"directory", "/"}, {"file", "/"}, {"command", command}}};
+  const std::string text = formatv("{0}", entries);
+  std::string error;
+  const auto database = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      text, error, clang::tooling::JSONCommandLineSyntax::Gnu);
+  return database && !StringRef(command).trim().empty()
+             ? database->getAllCompileCommands().front().CommandLine
+             : std::vector<std::string>();
+}
+
+// That reader does not say which entry it dislikes.
 Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
   DatabaseEntry entry;
   std::string command;
@@ -24,13 +36,8 @@ Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
       !fields.mapOptional("arguments", entry.arguments) ||
       !fields.mapOptional("command", command))
     return root.getError();
-  if (entry.arguments.empty()) {
-    BumpPtrAllocator allocator;
-    StringSaver saver(allocator);
-    SmallVector<const char *> words;
-    cl::TokenizeGNUCommandLine(command, saver, words);
-    entry.arguments.assign(words.begin(), words.end());
-  }
+  if (entry.arguments.empty())
+    entry.arguments = wordsOf(command);
   if (entry.arguments.empty())
     return createStringError("it has neither a command nor arguments");
   entry.directory = absolutePath(base, entry.directory);
@@ -39,13 +46,6 @@ Expected<DatabaseEntry> readEntry(const json::Value &value, StringRef base) {
 }
 
 } // namespace
-
-std::string absolutePath(StringRef base, StringRef path) {
-  SmallString<256> result = sys::path::is_absolute(path) ? "" : base;
-  sys::path::append(result, path);
-  sys::path::remove_dots(result);
-  return result.str().str();
-}
 
 Expected<std::vector<DatabaseEntry>> readDatabase(StringRef path) {
   SmallString<256> file = path;

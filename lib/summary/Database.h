@@ -1,6 +1,7 @@
 // Reads a compilation database.
 #pragma once
 
+#include "base/Paths.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
@@ -12,9 +13,6 @@ struct DatabaseEntry {
   std::string file;                   ///< Absolute.
   std::vector<std::string> arguments; ///< The compiler comes first.
 };
-
-/// `path` as seen from the directory `base`.
-std::string absolutePath(llvm::StringRef base, llvm::StringRef path);
 
 /// The entries of `path`, which is `compile_commands.json` or its directory,
 /// in their order and without exact repeats. The error for a malformed entry

@@ -6,6 +6,7 @@
 #include "frontend/Unit.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -131,18 +132,16 @@ std::optional<TokenRange> tokensOf(const Unit &unit, SourceRange range) {
   return TokenRange{*first, *last};
 }
 
-bool isMarked(const Unit &unit, SourceLocation pragma, StringRef word) {
-  const auto [file, offset] = unit.sources().getDecomposedExpansionLoc(pragma);
-  const StringRef before =
-      unit.sources().getBufferData(file).take_front(offset);
-  const StringRef above = before.take_front(before.rfind('\n') + 1)
-                              .drop_back(before.contains('\n'));
-  StringRef line = above.substr(above.rfind('\n') + 1).trim();
-  if (!line.consume_front("//") && !line.consume_front("/*"))
-    return false;
-  line = line.ltrim();
-  return line.consume_front("ie:") &&
-         line.ltrim().take_while(llvm::isAlpha) == word;
+bool isOptedOut(const Unit &unit, const Stmt &loop) {
+  const std::optional<TokenRange> tokens =
+      isa<OMPExecutableDirective>(loop) ? tokensOf(unit, loop) : std::nullopt;
+  return unit.directives.apply(Directives::Word::Off, loop.getBeginLoc(),
+                               tokens ? tokens->last : 0, unit.sources());
+}
+
+bool isTrusted(const Unit &unit, SourceLocation start) {
+  return unit.directives.apply(Directives::Word::Trust, start, 0,
+                               unit.sources());
 }
 
 bool mentions(const Unit &unit, TokenRange tokens,

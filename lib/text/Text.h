@@ -19,9 +19,10 @@ Refusal refusalAt(const Unit &unit, Reason reason, const clang::Stmt &where);
 /// The tokens of an expression or declaration, without any semicolon.
 std::optional<TokenRange> tokensOf(const Unit &unit, clang::SourceRange range);
 
-/// True if the line before `pragma` is the comment `// ie: word`.
-bool isMarked(const Unit &unit, clang::SourceLocation pragma,
-              llvm::StringRef word);
+/// By `// ie: off`, before the loop, or anywhere in one that has a pragma.
+bool isOptedOut(const Unit &unit, const clang::Stmt &loop);
+/// By `// ie: trust`, before the line of `start`.
+bool isTrusted(const Unit &unit, clang::SourceLocation start);
 
 /// True if the text spells one of `names`, or a macro that leads to one.
 bool mentions(const Unit &unit, TokenRange tokens,

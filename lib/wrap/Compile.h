@@ -1,5 +1,4 @@
-// What ie-wrap does with a command. There is one way out of every difficulty:
-// run the user's command as written.
+// What ie-wrap does with a command.
 #pragma once
 
 #include "wrap/Installation.h"
@@ -7,10 +6,6 @@
 namespace ie {
 
 /// Ends this process as the compiler would have ended.
-[[noreturn]] void wrapCompiler(const Words &command,
-                               const Installation &installation);
-
-/// The one line that tells the user so. `why` may be several diagnostics.
-std::string asWrittenNote(llvm::StringRef source, llvm::StringRef why);
+[[noreturn]] void wrapCompiler(Words command, const Installation &installation);
 
 } // namespace ie

@@ -41,14 +41,32 @@ bool isLibraryHeader(StringRef name) {
                       name);
 }
 
+/// Gives the `"` or `<` and the name, which is a part of `text`. Where a macro
+/// names the header there is neither.
+void forEachInclude(StringRef text, function_ref<void(char, StringRef)> visit) {
+  for (size_t at = text.find('#'); at != StringRef::npos;
+       at = text.find('#', at + 1)) {
+    StringRef rest = text.substr(at + 1).ltrim(" \t");
+    if (!rest.consume_front("include_next") && !rest.consume_front("include"))
+      continue;
+    rest = rest.ltrim(" \t");
+    if (rest.consume_front("\""))
+      visit('"', rest.split('"').first);
+    else if (rest.consume_front("<"))
+      visit('<', rest.split('>').first);
+    else if (text.slice(text.rfind('\n', at) + 1, at).trim().empty())
+      visit(0, "");
+  }
+}
+
 class Scanner {
 public:
   /// With `libraries`, it searches those too, and only for a parallel region.
   Scanner(const Invocation &invocation, const Words &libraries)
       : invocation(invocation), directories(libraries),
         readsLibraries(!libraries.empty()) {
-    for (const Argument &directory : invocation.all(Role::UserDirectory))
-      directories.push_back(invocation.absolute(directory.value));
+    for (const std::string &directory : invocation.userDirectories())
+      directories.push_back(invocation.absolute(directory));
   }
 
   UserFiles scan(StringRef source) {
@@ -101,20 +119,12 @@ private:
     found.mayCallRemotely =
         found.mayCallRemotely ||
         (!isLibraryHeader(sys::path::filename(path)) && mayCallRemotely(text));
-    for (size_t at = text.find('#'); at != StringRef::npos;
-         at = text.find('#', at + 1)) {
-      StringRef rest = text.substr(at + 1).ltrim(" \t");
-      if (!rest.consume_front("include_next") && !rest.consume_front("include"))
-        continue;
-      rest = rest.ltrim(" \t");
-      if (rest.consume_front("\""))
-        include(rest.split('"').first, sys::path::parent_path(path));
-      else if (rest.consume_front("<"))
-        include(rest.split('>').first, "");
-      else if (!readsLibraries &&
-               text.slice(text.rfind('\n', at) + 1, at).trim().empty())
-        found.mayHoldLoop = true; // A macro names the header.
-    }
+    forEachInclude(text, [&](char delimiter, StringRef name) {
+      if (delimiter)
+        include(name, delimiter == '"' ? sys::path::parent_path(path) : "");
+      else if (!readsLibraries)
+        found.mayHoldLoop = true;
+    });
   }
 
   const Invocation &invocation;
@@ -129,6 +139,23 @@ private:
 
 UserFiles scanUserFiles(const Invocation &invocation, StringRef source) {
   return Scanner(invocation, {}).scan(source);
+}
+
+std::string withAbsoluteIncludesUnder(StringRef root, StringRef text) {
+  std::string result;
+  size_t copied = 0;
+  forEachInclude(text, [&](char, StringRef name) {
+    if (!sys::path::is_absolute(name) || !sys::fs::is_regular_file(name))
+      return;
+    const auto at = size_t(name.data() - text.data());
+    if (!text.slice(text.rfind('\n', at) + 1, at)
+             .ltrim(" \t\xef\xbb\xbf")
+             .starts_with("#"))
+      return;
+    result += (text.slice(copied, at) + root).str();
+    copied = at;
+  });
+  return result + text.substr(copied).str();
 }
 
 bool mayUseLibraryLoop(const Invocation &invocation, const Argument &source) {

@@ -17,6 +17,10 @@ struct UserFiles {
 
 UserFiles scanUserFiles(const Invocation &invocation, llvm::StringRef source);
 
+/// Puts `root` before each absolute name in an #include, as a unity build has.
+std::string withAbsoluteIncludesUnder(llvm::StringRef root,
+                                      llvm::StringRef text);
+
 /// True if the source may include a parallel region from a library directory.
 bool mayUseLibraryLoop(const Invocation &invocation, const Argument &source);
 

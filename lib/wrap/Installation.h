@@ -14,9 +14,9 @@ public:
   std::string includeDirectory() const { return prefix + "/include"; }
   std::string libraryDirectory() const { return prefix + "/lib"; }
 
-  /// Options that link the runtime only if an input uses it. They are safe at
-  /// the end of any link command.
-  Words linkOptions(bool statically) const;
+  /// Options for the end of a link command. They add the runtime only if an
+  /// input uses it, and never a run path.
+  Words linkOptions(const Invocation &invocation) const;
 
 private:
   std::string prefix;

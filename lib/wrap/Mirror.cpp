@@ -1,4 +1,6 @@
 #include "wrap/Mirror.h"
+#include "base/Paths.h"
+#include "wrap/Includes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -61,9 +63,9 @@ Mirror::~Mirror() {
 Error Mirror::create(const Invocation &invocation) {
   SmallString<256> path;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, path);
-  const std::string command =
-      invocation.directory +
-      join(invocation.commandWithout({Role::Output}), " ");
+  std::string command = invocation.directory;
+  for (const Argument &source : invocation.all(Role::Source))
+    command += " " + source.value;
   const std::string name =
       invocation.absolute(path) + "/ie-wrap-" + utohexstr(xxh3_64bits(command));
   for (unsigned attempt = 0;; ++attempt) {
@@ -77,7 +79,19 @@ Error Mirror::create(const Invocation &invocation) {
   }
 }
 
-bool Mirror::hasRewrittenFiles() const { return fs::exists(root()); }
+bool Mirror::has(StringRef name) const { return fs::exists(scratch(name)); }
+
+std::error_code Mirror::redirectIncludesOf(const std::string &file) const {
+  const std::string real = realPath("/", file), copy = root() + real,
+                    text = textOf(fs::exists(copy) ? copy : real),
+                    redirected = withAbsoluteIncludesUnder(root(), text);
+  if (redirected == text)
+    return {};
+  return errorToErrorCode(writeToOutput(copy, [&](raw_ostream &out) {
+    out << redirected;
+    return Error::success();
+  }));
+}
 
 Error Mirror::complete(const Invocation &invocation,
                        ArrayRef<std::string> files, StringRef runtimeIncludes) {
@@ -90,14 +104,17 @@ Error Mirror::complete(const Invocation &invocation,
     if (searchesEditedLibrary(invocation, searched))
       ways.push_back(invocation.absolute(searched.value));
   ways.push_back(invocation.directory);
-  for (const Argument &searched : invocation.all(Role::UserDirectory))
-    ways.push_back(invocation.absolute(searched.value));
+  for (const std::string &searched : invocation.userDirectories())
+    ways.push_back(invocation.absolute(searched));
 
   SmallString<256> current;
   std::error_code error = fs::real_path(invocation.directory, current);
   for (const std::string &way : ways)
     if (!error)
       error = openWayTo(way, root());
+  for (const std::string &file : files)
+    if (!error)
+      error = redirectIncludesOf(file);
   if (!error)
     error = linkEntries("", root());
   if (!error)
@@ -124,6 +141,14 @@ std::string Mirror::mirrored(StringRef path) const {
          path.str();
 }
 
+std::string Mirror::withUsersNames(StringRef message) const {
+  std::string text = message.str();
+  for (const std::string &prefix : {mirrored(""), root()})
+    for (size_t at = 0; (at = text.find(prefix, at)) != std::string::npos;)
+      text.erase(at, prefix.size());
+  return text;
+}
+
 Words Mirror::redirect(const Invocation &invocation,
                        StringRef runtimeIncludes) const {
   Invocation redirected = invocation.preprocessingAgain();
@@ -145,14 +170,23 @@ Words Mirror::redirect(const Invocation &invocation,
       added.push_back(argument.option + path);
   }
   // A prefix map would make Clang tidy the dots out of __FILE__.
-  if (fs::exists(scratch(sameCompilerName)) && !invocation.has(Role::PrefixMap))
+  if (has(sameCompilerName) && !invocation.has(Role::PrefixMap))
     added.emplace_back("-fno-file-reproducible");
   // GCC would follow a system header's link, and seek its neighbours there.
-  if (fs::exists(scratch(gccName)) && !editedLibraries.empty())
+  if (has(gccName) && !editedLibraries.empty())
     added.emplace_back("-fno-canonical-system-headers");
-  Words command = redirected.commandWithout(Role::Dependencies);
-  append_range(command, added);
-  return command;
+  if (has(noCxxLibraryName))
+    added.emplace_back("-DIE_NEEDS_NO_CXX_LIBRARY");
+
+  Words environment, searched = searchPathOfEnvironment();
+  const Words editable = invocation.userDirectories();
+  for (std::string &each : searched)
+    each = is_contained(editable, each) ? mirrored(each) : each;
+  if (!searched.empty() || invocation.writesRecord())
+    environment = {"env", "-uDEPENDENCIES_OUTPUT", "-uSUNPRO_DEPENDENCIES",
+                   "CPATH=" + join(searched, ":")};
+  return environment +
+         redirected.commandWithout({Role::Dependencies, Role::Record}) + added;
 }
 
 } // namespace ie

@@ -11,18 +11,25 @@ namespace ie {
 class Mirror {
 public:
   /// What ie-rewrite leaves in the temporary directory: each rewritten file at
-  /// its real path under the root; UnitResult::reliesOn, one a line; and an
-  /// empty file for each of Command::sameCompiler and Command::isForGcc.
-  static constexpr const char *rootName = "root", *reliesOnName = "relies-on",
-                              *sameCompilerName = "same-compiler",
-                              *gccName = "gcc";
+  /// its real path under the root; UnitResult::reliesOn, one a line; and each
+  /// source's report.
+  static constexpr const char *rootName = "root", *reliesOnName = "relies-on";
+  static std::string reportName(size_t source) {
+    return "report-" + std::to_string(source);
+  }
+  /// And an empty file for each of Command::sameCompiler, Command::isForGcc,
+  /// UnitResult::needsNoCxxLibrary, and a header that sources dispute.
+  static constexpr const char *sameCompilerName = "same-compiler",
+                              *gccName = "gcc",
+                              *noCxxLibraryName = "no-cxx-library",
+                              *disputeName = "dispute";
 
   Mirror() = default;
   Mirror(const Mirror &) = delete;
   Mirror &operator=(const Mirror &) = delete;
   ~Mirror();
 
-  /// Makes the temporary directory. One command gets one name, so that what
+  /// Makes the temporary directory. One source gets one name, so that what
   /// records it (LTO, sanitizers, ccache, and Clang's OpenMP locations) sees
   /// the same in each build.
   llvm::Error create(const Invocation &invocation);
@@ -32,18 +39,23 @@ public:
     return directory + "/" + name.str();
   }
   std::string root() const { return scratch(rootName); }
-  bool hasRewrittenFiles() const;
+  bool has(llvm::StringRef name) const;
 
   /// Adds the links. `files` are the user's files that the compiler will read.
   llvm::Error complete(const Invocation &invocation,
                        llvm::ArrayRef<std::string> files,
                        llvm::StringRef runtimeIncludes);
 
-  /// The command that reads from the mirror. It writes no dependency file.
+  /// A compiler's message, with the mirror's files under their own names.
+  std::string withUsersNames(llvm::StringRef message) const;
+
+  /// The command that reads from the mirror. It writes no record, and no
+  /// dependency file.
   Words redirect(const Invocation &invocation,
                  llvm::StringRef runtimeIncludes) const;
 
 private:
+  std::error_code redirectIncludesOf(const std::string &file) const;
   std::string mirrored(llvm::StringRef path) const;
   bool searchesEditedLibrary(const Invocation &invocation,
                              const Argument &argument) const;

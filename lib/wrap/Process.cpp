@@ -1,5 +1,6 @@
 #include "wrap/Process.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <fcntl.h>
@@ -25,23 +26,7 @@ void handleSignals(void (*handler)(int)) {
       std::signal(signal, SIG_IGN);
 }
 
-} // namespace
-
-void become(const Words &command) {
-  std::vector<char *> argv;
-  for (const std::string &word : command)
-    argv.push_back(const_cast<char *>(word.c_str()));
-  argv.push_back(nullptr);
-  execvp(argv[0], argv.data());
-  const int cause = errno;
-  llvm::errs() << "ie-wrap: error: cannot run '" << command[0]
-               << "': " << llvm::sys::StrError(cause) << "\n";
-  _exit(cause == ENOENT ? 127 : 126);
-}
-
-void deferSignals() { handleSignals(forward); }
-
-Exit run(const Words &command, const std::string &errors) {
+Exit runDirectly(const Words &command, const std::string &errors) {
   if (deferred)
     return {0, deferred};
   // Signals wait until both processes know who is to take them.
@@ -72,6 +57,53 @@ Exit run(const Words &command, const std::string &errors) {
   }
   return WIFSIGNALED(status) ? Exit{0, WTERMSIG(status)}
                              : Exit{WEXITSTATUS(status), 0};
+}
+
+} // namespace
+
+std::vector<char *> argumentVector(const Words &command) {
+  std::vector<char *> argv;
+  for (const std::string &word : command)
+    argv.push_back(const_cast<char *>(word.c_str()));
+  argv.push_back(nullptr);
+  return argv;
+}
+
+void become(const Words &command) {
+  std::vector<char *> argv = argumentVector(command);
+  execvp(argv[0], argv.data());
+  const int cause = errno;
+  llvm::errs() << "ie-wrap: error: cannot run '" << command[0]
+               << "': " << llvm::sys::StrError(cause) << "\n";
+  _exit(cause == ENOENT ? 127 : 126);
+}
+
+void deferSignals() { handleSignals(forward); }
+
+Exit run(const Words &command, const std::string &errors) {
+  // Response files were expanded, and the system may not take it all.
+  constexpr size_t mostBytes = 64 << 10;
+  size_t bytes = 0;
+  const auto rest = llvm::find_if(command, [&](const std::string &word) {
+    return (bytes += word.size() + 1) > mostBytes;
+  });
+  llvm::SmallString<128> file;
+  int descriptor = -1;
+  if (rest == command.end() ||
+      llvm::sys::fs::createTemporaryFile("ie-wrap", "rsp", descriptor, file))
+    return runDirectly(command, errors);
+  const llvm::FileRemover remover(file);
+  {
+    llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+    for (const std::string &word : llvm::make_range(rest, command.end())) {
+      out << '"';
+      for (const char c : word)
+        out << (c == '"' || c == '\\' ? "\\" : "") << c;
+      out << "\"\n";
+    }
+  }
+  return runDirectly(
+      Words(command.begin(), rest) + Words{"@" + file.str().str()}, errors);
 }
 
 void exitLike(Exit exit) {

@@ -13,6 +13,9 @@ struct Exit {
   bool succeeded() const { return status == 0 && signal == 0; }
 };
 
+/// For `exec`. It points into `command`.
+std::vector<char *> argumentVector(const Words &command);
+
 /// Replaces this process. Exits as a shell would if the program is missing.
 [[noreturn]] void become(const Words &command);
 

@@ -2,6 +2,7 @@
 // statically and never freed, so constructors and destructors may use it.
 #include "flags/Count.h"
 #include "flags/Mode.h"
+#include "host/Own.h"
 #include <cstdint>
 #include <ie/flags.h>
 #include <iterator>
@@ -106,7 +107,7 @@ OuterCount outerCountOf(uint64_t funcID) {
 
 using namespace ie;
 
-int ie_isCallPathValid(ie_u64 ie_funcID) {
+int own::ie_isCallPathValid(ie_u64 ie_funcID) {
   switch (callPathMode()) {
   case CallPathMode::Valid:
     return 1;
@@ -122,37 +123,37 @@ int ie_isCallPathValid(ie_u64 ie_funcID) {
          !flags->invalidStructures.load(relaxed);
 }
 
-int ie_hasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+int own::ie_hasInvalidEnclosingStructure(ie_u64 ie_funcID) {
   const Flags *flags = find(ie_funcID);
   return flags && flags->invalidStructures.load(relaxed);
 }
 
-void ie_setHasOuterLoop(ie_u64 ie_funcID) {
+void own::ie_setHasOuterLoop(ie_u64 ie_funcID) {
   set(ie_funcID, &Flags::outerLoops);
 }
 
-void ie_unsetHasOuterLoop(ie_u64 ie_funcID) {
+void own::ie_unsetHasOuterLoop(ie_u64 ie_funcID) {
   unset(ie_funcID, &Flags::outerLoops);
 }
 
-void ie_setHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+void own::ie_setHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
   set(ie_funcID, &Flags::invalidStructures);
 }
 
-void ie_unsetHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
+void own::ie_unsetHasInvalidEnclosingStructure(ie_u64 ie_funcID) {
   unset(ie_funcID, &Flags::invalidStructures);
 }
 
-ie_u64 *ie_holdOuterLoop(ie_u64 ie_funcID) {
+ie_u64 *own::ie_holdOuterLoop(ie_u64 ie_funcID) {
   return held(set(ie_funcID, &Flags::outerLoops), &Flags::outerLoops);
 }
 
-ie_u64 *ie_holdInvalidStructure(ie_u64 ie_funcID) {
+ie_u64 *own::ie_holdInvalidStructure(ie_u64 ie_funcID) {
   return held(set(ie_funcID, &Flags::invalidStructures),
               &Flags::invalidStructures);
 }
 
-ie_u64 *ie_holdCount(ie_u64 ie_funcID, long ie_trips, int ie_isExact) {
+ie_u64 *own::ie_holdCount(ie_u64 ie_funcID, long ie_trips, int ie_isExact) {
   Flags *flags = set(ie_funcID, &Flags::countedLoops);
   if (flags) {
     flags->entries.fetch_add(1, relaxed);
@@ -163,4 +164,4 @@ ie_u64 *ie_holdCount(ie_u64 ie_funcID, long ie_trips, int ie_isExact) {
 }
 
 // The table's chains grow by themselves, so it needs no hint.
-void ie_setNumFuncsForDynamicCallPathFlags(ie_u64 /*ie_count*/) {}
+void own::ie_setNumFuncsForDynamicCallPathFlags(ie_u64 /*ie_count*/) {}

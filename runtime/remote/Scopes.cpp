@@ -2,11 +2,10 @@
 
 #include "Run.h"
 #include "Settings.h"
+#include "host/Host.h"
 #include "remote/Lane.h"
 
 using namespace ie;
-
-__thread ie_port *ie_openPort;
 
 namespace {
 
@@ -14,7 +13,9 @@ namespace {
 constexpr double shortSeconds = 20e-6;
 constexpr unsigned restingExecutions = 64;
 
-bool isChosen(const ie_site &loop) {
+bool isChosen(const ie_site &loop, const Site &site) {
+  if (site.isExcluded || !sharesVariables())
+    return false;
   if (settings().choice != Settings::Choice::Forced)
     return true;
   const Row &row = rowOf(settings().forced);
@@ -51,9 +52,11 @@ remote::Lane &laneOf(ie_port *port) {
 
 } // namespace
 
-void ie_openScope(ie_scope *scope, const ie_site *loop, int valid, int counts) {
+void own::ie_openScope(ie_scope *scope, const ie_site *loop, int valid,
+                       int counts) {
   Site *const site = siteOf(*loop);
-  if (!site || rests(*site) || (!isChosen(*loop) && !settings().statistics))
+  if (!site || rests(*site) ||
+      (!isChosen(*loop, *site) && !settings().statistics))
     return;
   const bool repeats = site->driver.hasRun.load(std::memory_order_relaxed);
   if (!repeats)
@@ -63,18 +66,18 @@ void ie_openScope(ie_scope *scope, const ie_site *loop, int valid, int counts) {
             now(),
             loop->ie_traits,
             isValidPath(*loop, valid, repeats, {0, 1, 0}),
-            isChosen(*loop),
+            isChosen(*loop, *site),
             counts};
   if (scope->ie_isChosen && !(loop->ie_traits & IE_JOINED))
     ie_openPort = join(*scope, 0, 0);
 }
 
-ie_port *ie_joinScope(ie_scope *scope, int member, int threads) {
+ie_port *own::ie_joinScope(ie_scope *scope, int member, int threads) {
   return scope->ie_isChosen ? join(*scope, unsigned(member), unsigned(threads))
                             : nullptr;
 }
 
-void ie_closeScope(ie_scope *scope) {
+void own::ie_closeScope(ie_scope *scope) {
   auto *const site = static_cast<Site *>(scope->ie_siteRecord);
   ie_openPort = nullptr;
   Summary summary;
@@ -95,18 +98,18 @@ void ie_closeScope(ie_scope *scope) {
   }
 }
 
-int ie_serve(ie_port *port, const ie_access *access, void *data) {
+int own::ie_serve(ie_port *port, const ie_access *access, void *data) {
   return laneOf(port).serve(*access, static_cast<char *>(data));
 }
 
-void ie_called(ie_port *port, int succeeded, int isComplete) {
+void own::ie_called(ie_port *port, int succeeded, int isComplete) {
   laneOf(port).called(succeeded, isComplete);
 }
 
-int ie_serveFlush(ie_port *port, ie_u64 handle, int peer, int isLocal) {
+int own::ie_serveFlush(ie_port *port, ie_u64 handle, int peer, int isLocal) {
   return laneOf(port).serveFlush(handle, peer, isLocal);
 }
 
-void ie_flushed(ie_port *port, int succeeded) {
+void own::ie_flushed(ie_port *port, int succeeded) {
   laneOf(port).flushed(succeeded);
 }

@@ -1,9 +1,8 @@
 #include "remote/Windows.h"
 #include "Environment.h"
+#include "host/Own.h"
 #include <optional>
 #include <pthread.h>
-
-ie_u64 ie_sendTicket;
 
 namespace ie::remote {
 namespace {
@@ -115,24 +114,24 @@ void Window::settle() {
 
 using namespace ie::remote;
 
-void ie_noteUnits(long common) {
+void ie::own::ie_noteUnits(long common) {
   const Lock lock;
   if (commonUnit && (!common || *commonUnit != common))
     mayMixUnits = true;
   commonUnit = common;
 }
 
-void ie_adoptWindow(const ie_transport *library, ie_u64 handle) {
+void ie::own::ie_adoptWindow(const ie_transport *library, ie_u64 handle) {
   if (Window *window = Window::of(*library, handle))
     window->isAdopted = true;
 }
 
-int ie_forgetWindow(ie_address, int, void *record, void *) {
+int ie::own::ie_forgetWindow(ie_address, int, void *record, void *) {
   static_cast<Window *>(record)->forget();
   return 0; // MPI_SUCCESS
 }
 
-void ie_completed(ie_u64 ticket, ie_u64 handle, int peer) {
+void ie::own::ie_completed(ie_u64 ticket, ie_u64 handle, int peer) {
   if (Window *window = Window::find(handle))
     window->complete(ticket, peer);
 }

@@ -3,7 +3,7 @@
 // RUN: seed ccache gcc -fopenmp -c a.c -o a.o -MD -MF a.d -Iinc -isystem inc
 // RUN: seed mpicxx -x c++ - -x none a.ii -include h.h -Wl,-z,now -lm -static
 // RUN: seed a-b-c-gcc --target=x86_64-linux-gnu -fno-openmp a.i -DX -Xclang -E
-// RUN: fuzz %s %root/lib/command/Invocation.cpp
+// RUN: fuzz %s %root/lib/command/{Invocation,Options}.cpp
 #include "command/Invocation.h"
 #include <cassert>
 

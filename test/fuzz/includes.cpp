@@ -2,7 +2,7 @@
 // RUN: source %S/Inputs/fuzz.sh
 // RUN: seed '#include "input.c"' '# include_next <a.h>' '#include NAME' '#pragma omp for'
 // RUN: seed '-I. "-include input.c" -DX=omp @input.c' "'-o' a\\ b"
-// RUN: FUZZ_RUNS=$((${FUZZ_RUNS:-20000} / 4)) fuzz %s %root/lib/{wrap/Includes,command/Invocation}.cpp
+// RUN: FUZZ_RUNS=$((${FUZZ_RUNS:-20000} / 4)) fuzz %s %root/lib/{wrap/Includes,command/Invocation,command/Options}.cpp
 #include "wrap/Includes.h"
 #include <cassert>
 #include <fstream>

@@ -3,6 +3,7 @@
 // RUN: source %S/Inputs/fuzz.sh
 // RUN: seed stream 1 512M
 // RUN: seed executor 0 18446744073709551614
+// RUN: seed ' Owner' TRUE '1.5 GiB'
 // RUN: seed auto '' 16777214t
 // RUN: fuzz %s %build/lib/libie.a
 
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cassert>
 #include <optional>
+#include <regex>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -18,17 +20,19 @@
 namespace {
 
 std::optional<size_t> bytesIn(const std::string &text) {
-  const size_t digits =
-      std::min(text.find_first_not_of("0123456789"), text.size());
-  const size_t unit = std::string("KkMmGgTt").find(text[digits]);
-  if (!digits || text.size() > digits + (unit != std::string::npos))
+  static const std::regex size(
+      "([0-9]+)(\\.([0-9]+))?[ \t\r]*(|b|bytes|([kmgt])(|b|ib))");
+  std::smatch parts;
+  if (!std::regex_match(text, parts, size))
     return std::nullopt;
-  const int shift = digits < text.size() ? 10 * int(unit / 2 + 1) : 0;
+  const int shift =
+      parts[5].matched ? 10 * int(std::string("kmgt").find(parts[5]) + 1) : 0;
   unsigned __int128 number = 0;
-  for (size_t i = 0; i < digits; ++i)
-    if ((number = number * 10 + (text[i] - '0')) >= SIZE_MAX >> shift)
+  for (const char digit : parts[1].str())
+    if ((number = number * 10 + (digit - '0')) >= SIZE_MAX >> shift)
       return std::nullopt;
-  return size_t(number << shift);
+  const size_t thousandths = std::stoul((parts[3].str() + "000").substr(0, 3));
+  return size_t(number << shift) + (thousandths << shift) / 1000;
 }
 
 bool isOneOf(const std::string &value,
@@ -59,7 +63,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     std::string value;
     std::getline(lines, value);
     setenv(variable, value.c_str(), 1);
-    return value;
+    for (char &letter : value)
+      letter = char(std::tolower(static_cast<unsigned char>(letter)));
+    const size_t first = value.find_first_not_of(" \t\r");
+    return first == std::string::npos
+               ? value
+               : value.substr(first,
+                              value.find_last_not_of(" \t\r") + 1 - first);
   };
   const std::string strategy = set("IE_STRATEGY"),
                     deterministic = set("IE_DETERMINISTIC"),
@@ -71,13 +81,18 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
                "prefetch", "replica", "stream", "reorder", "cache", "combine"});
   const int bad =
       !(forces || isOneOf(strategy, {"auto", "executor", "erratic"})) +
-      !isOneOf(deterministic, {"0", "1"}) + !(limit.empty() || bytesIn(limit));
+      !isOneOf(deterministic,
+               {"0", "1", "false", "true", "no", "yes", "off", "on"}) +
+      !(limit.empty() || bytesIn(limit));
   assert(readAgain() == bad);
 
   const ie::Settings &read = ie::settings();
   assert((read.choice == ie::Settings::Choice::Forced) == forces);
-  assert(!forces || strategy == ie::rowOf(read.forced).name);
-  assert(read.deterministic == (deterministic == "1"));
+  assert(!forces || strategy == ie::rowOf(read.forced).name ||
+         strategy == "replica");
+  assert(read.deterministic ==
+         (!deterministic.empty() &&
+          isOneOf(deterministic, {"1", "true", "yes", "on"})));
   assert(read.memoryLimit == bytesIn(limit));
   return 0;
 }

@@ -3,7 +3,7 @@
 // RUN: seed '{"version":1,"peakBytes":64,"sites":[{"file":"a\u00e9.c","line":9,' \
 // RUN:   '"original":1,"inspector":1,"executor":6,"misses":0,"strategy":"owner",' \
 // RUN:   '"reason":"fast","seconds":0.25,"savedSeconds":-1e-3,"peakBytes":64}]}'
-// RUN: fuzz %s %root/lib/{base/JsonText,report/Statistics}.cpp | grep accepted
+// RUN: fuzz %s %root/lib/{base/JsonText,base/Paths,report/Statistics}.cpp | grep accepted
 #include "report/Statistics.h"
 #include "llvm/Support/JSON.h"
 #include <cassert>

@@ -1,8 +1,9 @@
-// The flag library links on its own, from C, and works before `main`.
-// DEFINE: %{plain} = -std=c++17 -fno-exceptions -fno-threadsafe-statics
+// The flags need nothing else of the runtime, link from C, and work before `main`.
+// DEFINE: %{plain} = -std=c++17 -fPIC -fno-exceptions -fno-threadsafe-statics
 // RUN: cd %root/runtime
 // RUN: gcc %{plain} -I. -Iinclude -c flags/Flags.cpp -o %t.o
-// RUN: gcc -std=c99 %{strictly} -Iinclude %s %t.o -o %t
+// RUN: gcc -shared -Wl,--no-undefined %t.o -o %t.so
+// RUN: gcc -std=c99 %{strictly} -Iinclude %s %build/lib/libie.a -o %t
 // RUN: %t
 #include <assert.h>
 #include <ie/flags.h>

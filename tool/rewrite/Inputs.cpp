@@ -26,22 +26,6 @@ Expected<Input> inputAlone(const std::string &file, const Words &flags) {
 
 } // namespace
 
-std::string currentDirectory() {
-  SmallString<256> directory;
-  return sys::fs::current_path(directory) ? "." : directory.str().str();
-}
-
-std::string realPath(StringRef directory, StringRef path) {
-  const std::string whole = absolutePath(directory, path);
-  SmallString<256> real;
-  if (!sys::fs::real_path(whole, real))
-    return real.str().str();
-  real = realPath(directory, sys::path::parent_path(whole));
-  sys::path::append(real, sys::path::filename(whole));
-  sys::path::remove_dots(real, /*remove_dot_dot=*/true);
-  return real.str().str();
-}
-
 std::vector<Input> inputsOf(const Invocation &invocation) {
   std::vector<Input> inputs;
   for (const Argument &source : invocation.all(Role::Source))

@@ -1,14 +1,11 @@
 // The units that ie-rewrite is asked about.
 #pragma once
 
+#include "base/Paths.h"
 #include "command/Invocation.h"
 #include "frontend/Parse.h"
 
 namespace ie {
-
-std::string currentDirectory();
-/// With every link resolved, as far as the path exists.
-std::string realPath(llvm::StringRef directory, llvm::StringRef path);
 
 /// A source, with the command that compiles it.
 struct Input {

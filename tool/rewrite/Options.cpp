@@ -2,6 +2,7 @@
 #include "rewrite/Dump.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 #include <getopt.h>
 
 using namespace llvm;
@@ -19,6 +20,7 @@ source or a report. It never edits in place. To build a program, use ie-wrap.
   -o FILE              write the source or the report to FILE
   --output-dir DIR     write the sources and their headers under DIR
   --report=FORMAT      report on each parallel loop: text, json or html
+  --reports DIR        report on what ie-wrap left in IE_REPORTS, parsing nothing
   --stats PATH         add to the HTML report what IE_STATS recorded in a file,
                        or in the .json files of a directory; may be repeated
   --dump-call-graph    print the call graph with its flags, as DOT
@@ -29,7 +31,7 @@ source or a report. It never edits in place. To build a program, use ie-wrap.
   --version, --help
 
   ie-rewrite kernel.c --report=text -- -Iinclude
-  ie-rewrite -p build --report=html --stats stats.json -o report.html
+  ie-rewrite --reports reports -o report.html
 )";
 
 namespace {
@@ -39,6 +41,7 @@ constexpr const char *shortOptions = "-:p:o:j:h";
 constexpr option longOptions[] = {
     {"output-dir", required_argument, nullptr, 'D'},
     {"report", required_argument, nullptr, 'R'},
+    {"reports", required_argument, nullptr, 'P'},
     {"stats", required_argument, nullptr, 'S'},
     {"stage", required_argument, nullptr, 'W'},
     {"dump", required_argument, nullptr, 'U'},
@@ -57,6 +60,7 @@ Error apply(Options &options, int key, StringRef word,
   case 1: options.files.push_back(value); break;
   case 'p': options.database = value; break;
   case 'o': options.output = value; break;
+  case 'P': options.reports = value; break;
   case 'D': options.outputDirectory = value; break;
   case 'S': options.statistics.push_back(value); break;
   case 'W': options.stage = value; break;
@@ -101,7 +105,13 @@ Error checkUsage(const Options &options) {
   if (options.cflags || options.libs || options.help || options.version ||
       (!options.stage.empty() && !options.flags.empty()))
     return Error::success();
-  if (options.files.empty() && options.database.empty())
+  const bool hasSources = !options.files.empty() || !options.database.empty();
+  if (!options.reports.empty() &&
+      (hasSources || !options.dump.empty() ||
+       !options.outputDirectory.empty() || options.outputIsSource()))
+    return createStringError(
+        "--reports takes no source, and gives only a report");
+  if (!hasSources && options.reports.empty())
     return createStringError("no input file; see --help");
   if (!options.output.empty() && !options.outputDirectory.empty() &&
       (options.report == Format::None || options.outputIsSource()))
@@ -129,9 +139,18 @@ Expected<Options> parseOptions(int argc, char **argv) {
     const int key = getopt_long(argc, argv, shortOptions, longOptions, nullptr);
     if (key == -1)
       break;
-    if (Error error = apply(options, key, word, optarg ? optarg : ""))
+    StringRef value = optarg;
+    if (!word.starts_with("--") && word.substr(2) == value) // As in -p=DIR.
+      value.consume_front("=");
+    if (Error error = apply(options, key, word, value.str()))
       return error;
   }
+  if (options.report == Format::None && options.dump.empty())
+    options.report =
+        StringSwitch<Format>(sys::path::extension(options.output))
+            .CasesLower(".html", ".htm", Format::Html)
+            .CaseLower(".json", Format::Json)
+            .Default(options.reports.empty() ? Format::None : Format::Text);
   options.flags.assign(argv + optind, argv + argc);
   if (Error error = checkUsage(options))
     return error;

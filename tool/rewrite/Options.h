@@ -13,7 +13,7 @@ enum class Format { None, Text, Json, Html };
 struct Options {
   Words files, statistics;
   Words flags; ///< What follows "--".
-  std::string database, output, outputDirectory;
+  std::string database, reports, output, outputDirectory;
   std::string stage; ///< For ie-wrap: the flags are then a whole command.
   Format report = Format::None;
   unsigned jobs = 0;

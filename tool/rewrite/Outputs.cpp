@@ -1,7 +1,7 @@
 #include "rewrite/Outputs.h"
+#include "report/Formats.h"
 #include "wrap/Includes.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
@@ -64,11 +64,10 @@ private:
 
 } // namespace
 
-Expected<std::string> readFile(StringRef path) {
-  const auto buffer = MemoryBuffer::getFile(path);
-  if (!buffer)
-    return createFileError(path, buffer.getError());
-  return (*buffer)->getBuffer().str();
+void warnOfStrayComments(StringRef tool, const UnitResult &result) {
+  for (const Position &comment : result.strayComments)
+    errs() << tool << ": warning: " << describe(comment)
+           << ": this 'ie: off' is at no loop; put it before the pragma\n";
 }
 
 FileTexts editedFiles(ArrayRef<UnitResult> results) {

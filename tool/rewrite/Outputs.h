@@ -6,7 +6,7 @@
 
 namespace ie {
 
-llvm::Expected<std::string> readFile(llvm::StringRef path);
+void warnOfStrayComments(llvm::StringRef tool, const UnitResult &result);
 
 /// The edited files of all units, by their real paths.
 FileTexts editedFiles(llvm::ArrayRef<UnitResult> results);

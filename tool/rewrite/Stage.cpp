@@ -1,7 +1,8 @@
 #include "rewrite/Stage.h"
 #include "rewrite/Outputs.h"
-#include "wrap/Compile.h"
+#include "wrap/Compilation.h"
 #include "wrap/Mirror.h"
+#include "wrap/Reports.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -40,28 +41,56 @@ std::shared_ptr<const Program> wholeProgram(ArrayRef<Input> compiled) {
   return result.program;
 }
 
+struct Staged {
+  UnitResult result;
+  std::string whyAsWritten;
+};
+
+constexpr const char *sharesHeaders =
+    "its headers must stay as written for another source";
+
 /// Sources that one command compiles share their edited headers. If one cannot
 /// be analysed, the others go on only if they need no header edited.
-std::vector<UnitResult> rewriteEach(ArrayRef<Command> commands,
-                                    const RewriteOptions &options) {
+std::vector<Staged> rewriteEach(ArrayRef<Command> commands,
+                                const RewriteOptions &options) {
+  std::vector<Staged> units;
   if (commands.size() > 1)
-    if (auto results = expectedToStdOptional(rewriteUnits(commands, options)))
-      return std::move(*results);
+    if (auto results = expectedToStdOptional(rewriteUnits(commands, options))) {
+      for (UnitResult &result : *results)
+        units.push_back({std::move(result), ""});
+      return units;
+    }
 
-  std::vector<UnitResult> results;
   for (const Command &command : commands) {
     Expected<UnitResult> result = rewriteUnit(command, options);
     if (!result)
-      errs() << asWrittenNote(command.file, toString(result.takeError()));
+      units.push_back({{}, firstError(toString(result.takeError()))});
     else if (commands.size() > 1 && editedFiles(*result).size() >
                                         editedFiles(*result).count(realPath(
                                             command.directory, command.file)))
-      errs() << asWrittenNote(
-          command.file, "its headers must stay as written for another source");
+      units.push_back({{}, sharesHeaders});
     else
-      results.push_back(std::move(*result));
+      units.push_back({std::move(*result), ""});
   }
-  return results;
+  return units;
+}
+
+bool hasDisputedLoop(const UnitResult &result) {
+  return any_of(result.loops, [](const LoopReport &loop) {
+    return loop.refusal && loop.refusal->reason == Reason::HeaderDisputed;
+  });
+}
+
+void tellOf(const Staged &unit, const std::string &source) {
+  const auto &[result, whyAsWritten] = unit;
+  const std::string part = (result.files.empty() ? "" : "a loop of ") + source;
+  if (!whyAsWritten.empty())
+    errs() << asWrittenNote(source, whyAsWritten);
+  else if (!result.verifierFailure.empty())
+    errs() << asWrittenNote(part, result.verifierFailure);
+  else if (hasDisputedLoop(result))
+    errs() << asWrittenNote(part, sharesHeaders);
+  warnOfStrayComments("ie-wrap", result);
 }
 
 } // namespace
@@ -81,30 +110,44 @@ Error stage(const std::string &directory, const Words &command,
   RewriteOptions options;
   options.runtimeIncludes = installation.includeDirectory();
   options.program = wholeProgram(inputs);
-  options.reportsPaths = false;
+  options.reportsPaths = keepsReports();
   const std::vector<Command> commands = commandsFor(inputs);
   if (!options.program && commands.size() > 1) {
     ProgramOptions together;
     together.isWhole = false;
     options.program = analyseProgram(commands, together).program;
   }
-  const std::vector<UnitResult> results = rewriteEach(commands, options);
+  const std::vector<Staged> units = rewriteEach(commands, options);
 
   FileTexts files;
-  if (any_of(commands, [](const Command &unit) { return unit.sameCompiler; }))
-    files[directory + "/" + Mirror::sameCompilerName] = "";
-  if (any_of(commands, std::mem_fn(&Command::isForGcc)))
-    files[directory + "/" + Mirror::gccName] = "";
-  for (const auto &[path, text] : editedFiles(results))
-    files[directory + "/" + Mirror::rootName + path] = text;
-  for (const UnitResult &result : results) {
-    for (const std::string &path : result.reliesOn)
+  const auto mark = [&](const char *name, bool holds) {
+    if (holds)
+      files[directory + "/" + name] = "";
+  };
+  mark(Mirror::sameCompilerName,
+       any_of(commands, std::mem_fn(&Command::sameCompiler)));
+  mark(Mirror::gccName, any_of(commands, std::mem_fn(&Command::isForGcc)));
+  mark(Mirror::noCxxLibraryName,
+       all_of(zip(inputs, units),
+              [](const auto &each) {
+                const auto &[input, unit] = each;
+                return unit.result.needsNoCxxLibrary ||
+                       !StringRef(input.source.language).starts_with("c++");
+              }) &&
+           any_of(units, [](const Staged &unit) {
+             return unit.result.needsNoCxxLibrary;
+           }));
+  for (const auto &[number, input, unit] : enumerate(inputs, units)) {
+    for (const auto &[path, text] : editedFiles(unit.result))
+      files[directory + "/" + Mirror::rootName + path] = text;
+    for (const std::string &path : unit.result.reliesOn)
       files[directory + "/" + Mirror::reliesOnName] += path + "\n";
-    if (!result.verifierFailure.empty())
-      errs() << asWrittenNote(
-          (result.files.empty() ? "" : "a loop of ") +
-              (inputs.size() == 1 ? inputs[0].source.value : "a source"),
-          result.verifierFailure);
+    mark(Mirror::disputeName,
+         unit.whyAsWritten == sharesHeaders || hasDisputedLoop(unit.result));
+    if (keepsReports())
+      files[directory + "/" + Mirror::reportName(number)] = reportOn(
+          input.invocation, input.source, unit.result.loops, unit.whyAsWritten);
+    tellOf(unit, input.source.value);
   }
   return writeAll(files, {});
 }

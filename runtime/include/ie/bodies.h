@@ -20,8 +20,7 @@ IE_INLINE int ie_replaces(int __holds) { return __holds; }
 #else
 /* From just before a call until its callee starts: the callee's number, and
  * then the handles. */
-IE_API __thread void *const *ie_handed
-    __attribute__((__tls_model__("initial-exec")));
+IE_API __thread void *const *ie_handed;
 
 extern "C++" {
 IE_INLINE constexpr bool ie_replaces(bool __holds) { return __holds; }

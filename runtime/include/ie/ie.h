@@ -33,6 +33,13 @@
 #pragma push_macro("isHeld")
 #undef isHeld
 
+/* A unit that needs nothing of the C++ library may be linked without it. What
+ * compilers add for exceptions that pass a guard or an executor then stays
+ * undefined, and unused. ie-wrap defines this. */
+#if defined(IE_NEEDS_NO_CXX_LIBRARY) && defined(__cplusplus)
+__asm__(".weak __gxx_personality_v0, __cxa_begin_catch, _ZSt9terminatev");
+#endif
+
 #include <ie/bodies.h>
 #include <ie/flags.h>
 #include <ie/frame.h>

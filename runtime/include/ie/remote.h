@@ -71,8 +71,7 @@ typedef struct ie_port {
   ie_delay ie_delays[IE_F64];    /* By type, from 1. */
 } ie_port;
 
-IE_API __thread ie_port *ie_openPort
-    __attribute__((__tls_model__("initial-exec")));
+IE_API __thread ie_port *ie_openPort;
 
 /* Adjacent elements of a peer, and their image. */
 typedef struct ie_piece {
