@@ -28,8 +28,9 @@ if(LLVM_VERSION_MAJOR GREATER 19) # It deprecates what 19 has no other way to sa
   add_compile_options(-Wno-deprecated-declarations)
 endif()
 
-# Links to ie-wrap. For LTO, CMake looks for archivers with the compiler's prefix.
-set(IE_LINKS ie-gcc ie-g++ ie-clang ie-clang++ ie-gcc-ar ie-gcc-ranlib)
+# Links to ie-wrap: the compilers, and the tools that CMake seeks by their prefix.
+set(IE_LINKS ie-gcc ie-g++ ie-clang ie-clang++
+  ie-gcc-ar ie-gcc-ranlib ie-llvm-ar ie-llvm-ranlib ie-clang-scan-deps)
 
 add_subdirectory(runtime)
 add_subdirectory(lib)

@@ -25,6 +25,7 @@ install(TARGETS ie-rewrite ie-wrap ie-compare DESTINATION bin)
 list(TRANSFORM IE_LINKS PREPEND ${PROJECT_BINARY_DIR}/bin/ OUTPUT_VARIABLE links)
 install(FILES ${links} DESTINATION bin)
 install(DIRECTORY runtime/include/ie DESTINATION include)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ie DESTINATION lib)
 install(FILES README.md DESTINATION share/doc/ie)
 install(DIRECTORY docs DESTINATION share/doc/ie)
 

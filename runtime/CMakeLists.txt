@@ -35,3 +35,5 @@ file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(header ${headers})
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
 endforeach()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ie)
+file(CREATE_LINK ../../include/ie ${PROJECT_BINARY_DIR}/lib/ie/ie SYMBOLIC)

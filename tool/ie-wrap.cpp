@@ -9,12 +9,10 @@ static const char help[] = R"(usage: ie-wrap COMPILER ARGS...
 
 Compiles and links as COMPILER ARGS... would, and gives irregular OpenMP loops
 inspectors and executors. What it cannot improve, it compiles as written.
-
 ie-gcc, ie-g++, ie-clang and ie-clang++ are the same in one word.
 
   make CC=ie-gcc CXX=ie-g++
   CC=ie-gcc CXX=ie-g++ cmake -B build
-  ie-wrap mpicxx -fopenmp solver.cpp
 
 When building:
   IE_REPORTS=DIR        keep what was found, for `ie-rewrite --reports DIR`

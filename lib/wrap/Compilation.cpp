@@ -152,8 +152,7 @@ private:
     std::vector<std::string> files;
     for (const Argument &source : invocation.all(Role::Source))
       append_range(files, scanUserFiles(invocation, source.value).paths);
-    const std::string includes = installation.includeDirectory();
-    if (Error error = mirror.complete(invocation, files, includes))
+    if (Error error = mirror.complete(invocation, files))
       return runAsWritten(toString(std::move(error)));
 
     bool isMisindented = false;
@@ -172,8 +171,10 @@ private:
                          textOf(mirror.scratch(Mirror::reliesOnName))))
       return runAsWritten("its dependencies could not be listed");
 
-    const Exit exit =
-        ie::run(mirror.redirect(invocation, includes) + runtime, log());
+    const Exit exit = ie::run(
+        mirror.redirect(invocation, installation.ownIncludeDirectory()) +
+            runtime,
+        log());
     const std::string messages = textOf(log());
     if (!exit.succeeded())
       return runAsWritten("the rewritten unit did not compile: " +

@@ -56,16 +56,11 @@ void keepEmptyReports(const Invocation &invocation) {
                      : ""));
 }
 
-/// CMake gives these the prefix of the compiler.
-bool isArchiver(StringRef program) {
-  return program.ends_with("-ar") || program.ends_with("-ranlib");
-}
-
 } // namespace
 
 void wrapCompiler(Words command, const Installation &installation) {
   SmallString<256> directory;
-  if (isArchiver(command.front()) || enterWrapper(command) ||
+  if (findCompanion(command) || enterWrapper(command) ||
       sys::fs::current_path(directory))
     become(command);
 

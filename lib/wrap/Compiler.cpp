@@ -25,8 +25,8 @@ bool isScript(const std::string &program) {
 
 /// The programs of that name, in the order of PATH.
 Words programsNamed(const std::string &name) {
-  if (StringRef(name).contains('/'))
-    return {name};
+  if (name.empty() || StringRef(name).contains('/'))
+    return Words(!name.empty(), name);
   Words programs;
   for (const StringRef directory : split(std::getenv("PATH"), ':'))
     if (const auto program =
@@ -70,6 +70,32 @@ std::string compilerNamedBy(StringRef link) {
       is_contained({"cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran"},
                    name.rtrim("-.0123456789"));
   return isKnown ? name.str() : "";
+}
+
+bool findCompanion(Words &command) {
+  const StringRef tool = command.front();
+  const bool scans = tool == "clang-scan-deps";
+  if (!scans && tool != "llvm-ar" && tool != "llvm-ranlib")
+    return tool == "gcc-ar" || tool == "gcc-ranlib";
+  // The scanner finds the headers by the compiler's path.
+  const auto dashes = find(command, "--");
+  const bool namesCompiler = scans && command.end() - dashes > 1;
+  const Words compilers =
+      programsNamed(namesCompiler ? compilerNamedBy(dashes[1]) : "clang");
+  std::string beside;
+  if (!compilers.empty()) {
+    beside = (sys::path::parent_path(
+                  realPath(currentDirectory(), compilers.front())) +
+              "/" + tool)
+                 .str();
+    if (namesCompiler)
+      dashes[1] = compilers.front();
+  }
+  if (sys::fs::can_execute(beside))
+    command.front() = beside;
+  else if (!scans && programsNamed(tool.str()).empty())
+    command.front() = tool.split('-').second.str(); // As CMake would have it.
+  return true;
 }
 
 bool enterWrapper(Words &command) {

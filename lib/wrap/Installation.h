@@ -12,6 +12,8 @@ public:
 
   std::string rewriter() const { return prefix + "/bin/ie-rewrite"; }
   std::string includeDirectory() const { return prefix + "/include"; }
+  /// Has only ie's headers, whose neighbours must not hide the user's.
+  std::string ownIncludeDirectory() const { return prefix + "/lib/ie"; }
   std::string libraryDirectory() const { return prefix + "/lib"; }
 
   /// Options for the end of a link command. They add the runtime only if an

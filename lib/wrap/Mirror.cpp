@@ -94,7 +94,7 @@ std::error_code Mirror::redirectIncludesOf(const std::string &file) const {
 }
 
 Error Mirror::complete(const Invocation &invocation,
-                       ArrayRef<std::string> files, StringRef runtimeIncludes) {
+                       ArrayRef<std::string> files) {
   for (const std::string &library : invocation.libraryDirectories())
     if (fs::is_directory(root() + library))
       editedLibraries.push_back(library);
@@ -119,11 +119,6 @@ Error Mirror::complete(const Invocation &invocation,
     error = linkEntries("", root());
   if (!error)
     error = fs::create_link(root() + current, scratch("current"));
-  // The runtime's neighbours in its prefix must not hide the user's headers.
-  if (!error)
-    error = fs::create_directory(scratch("include"));
-  if (!error)
-    error = fs::create_link(runtimeIncludes + "/ie", scratch("include/ie"));
   return error ? createFileError(directory, error) : Error::success();
 }
 
@@ -152,9 +147,7 @@ std::string Mirror::withUsersNames(StringRef message) const {
 Words Mirror::redirect(const Invocation &invocation,
                        StringRef runtimeIncludes) const {
   Invocation redirected = invocation.preprocessingAgain();
-  Words added = {"-isystem", scratch("include"),
-                 "-ffile-prefix-map=" + scratch("include=") +
-                     runtimeIncludes.str(),
+  Words added = {"-isystem", runtimeIncludes.str(),
                  "-ffile-prefix-map=" + mirrored("") + "=",
                  "-ffile-prefix-map=" + root() + "="};
   for (Argument &argument : redirected.arguments) {

@@ -43,8 +43,7 @@ public:
 
   /// Adds the links. `files` are the user's files that the compiler will read.
   llvm::Error complete(const Invocation &invocation,
-                       llvm::ArrayRef<std::string> files,
-                       llvm::StringRef runtimeIncludes);
+                       llvm::ArrayRef<std::string> files);
 
   /// A compiler's message, with the mirror's files under their own names.
   std::string withUsersNames(llvm::StringRef message) const;

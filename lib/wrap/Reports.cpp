@@ -22,24 +22,39 @@ std::string processFile(StringRef process, StringRef name) {
   return text ? (*text)->getBuffer().str() : "";
 }
 
+/// Empty if the process was not given the variable.
+std::string directoryWithSetting(const std::string &process) {
+  const std::string environment = processFile(process, "environ");
+  const auto valueOf = [&](StringRef prefix) {
+    for (StringRef entry : split(environment, '\0'))
+      if (entry.consume_front(prefix))
+        return entry;
+    return StringRef();
+  };
+  if (valueOf("IE_REPORTS=") != setting())
+    return "";
+  // `make -C` and `cmake --build` leave the directory that they started in. If
+  // `_` names the program, a shell started it, and has put that in PWD.
+  SmallString<256> directory = valueOf("PWD=");
+  if (directory.empty() ||
+      !sys::fs::equivalent(valueOf("_="), "/proc/" + process + "/exe"))
+    (void)sys::fs::real_path("/proc/" + process + "/cwd", directory);
+  return directory.str().str();
+}
+
 /// Builds change directory. A relative name starts in that of the outermost
 /// process which was given the variable.
 std::string reportsDirectory() {
   std::string base = currentDirectory();
-  const std::string entry = ("IE_REPORTS=" + setting()).str();
   for (std::string process = itostr(getppid());
        sys::path::is_relative(setting());) {
-    const std::string environment = processFile(process, "environ");
-    SmallString<256> directory;
-    if (!is_contained(split(environment, '\0'), entry) ||
-        sys::fs::real_path("/proc/" + process + "/cwd", directory))
+    const std::string outer = directoryWithSetting(process),
+                      status = processFile(process, "status");
+    if (outer.empty())
       break;
-    base = directory.str();
-    process = StringRef(processFile(process, "status"))
-                  .split("\nPPid:")
-                  .second.split('\n')
-                  .first.trim()
-                  .str();
+    base = outer;
+    process =
+        StringRef(status).split("\nPPid:").second.split('\n').first.trim();
   }
   return absolutePath(base, setting());
 }

@@ -63,3 +63,17 @@ uses_runtime() {
 no_temporaries() {
   same "$(ls -A "$TMPDIR")" ""
 }
+
+# The page as Chromium understands it. Its socket needs a short path.
+in_browser() {
+  local root=()
+  ((EUID)) || root=(--no-sandbox)
+  HOME=$PWD TMPDIR=/tmp chromium --headless --disable-gpu --no-first-run --disable-sync \
+    --disable-background-networking --disable-component-update \
+    --user-data-dir="$PWD/profile" "${root[@]}" --dump-dom "$1" 2>/dev/null
+}
+
+# The file needs no shared runtime, and has no run path.
+stands_alone() {
+  ! llvm-readelf --dynamic "$1" | grep -E 'libie|PATH'
+}

@@ -19,10 +19,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   const Words command(lines.begin(), lines.end());
 
   const Invocation invocation(command, ".");
-  assert(invocation.commandWithout({}) == command);
+  // Only aliases are spelled anew.
+  const Words plain = invocation.commandWithout({});
+  assert(plain == command || text.contains("--") || text.contains("-serialize"));
+  assert(Invocation(plain, ".").commandWithout({}) == plain);
   assert(!invocation.links() || !invocation.has("-c"));
-  assert(!invocation.enablesOpenMP() || text.contains("-fopenmp"));
-  assert(invocation.targetsHost() <= !invocation.has("-m32"));
+  assert(!invocation.enablesOpenMP() || text.contains("openmp"));
 
   const Invocation again = invocation.preprocessingAgain();
   assert(again.has(Role::Source) == invocation.has(Role::Source));

@@ -20,9 +20,8 @@ source or a report. It never edits in place. To build a program, use ie-wrap.
   -o FILE              write the source or the report to FILE
   --output-dir DIR     write the sources and their headers under DIR
   --report=FORMAT      report on each parallel loop: text, json or html
-  --reports DIR        report on what ie-wrap left in IE_REPORTS, parsing nothing
-  --stats PATH         add to the HTML report what IE_STATS recorded in a file,
-                       or in the .json files of a directory; may be repeated
+  --reports DIR        report on what a build left in IE_REPORTS
+  --stats PATH         add IE_STATS files, or a directory of them, to the page
   --dump-call-graph    print the call graph with its flags, as DOT
   --dump=STAGE         print what a stage finds: frontend, loops, effects, body,
                        verdict, summary, paths, edits or verify

@@ -105,6 +105,9 @@ std::string cacheDirectoryOf(StringRef database) {
 
 Error stage(const std::string &directory, const Words &command,
             const Installation &installation) {
+  // The compiler is asked questions here, which must add to no dependency file.
+  unsetenv("DEPENDENCIES_OUTPUT");
+  unsetenv("SUNPRO_DEPENDENCIES");
   const std::vector<Input> inputs =
       inputsOf(Invocation(command, currentDirectory()));
   RewriteOptions options;
