@@ -26,6 +26,8 @@ struct Command {
   /// pragma, by their spelling.
   std::map<std::string, bool> pragmaChoices = {};
   bool isForGcc = false;
+  /// Declarations that the build's compiler has built in, and Clang lacks.
+  std::string prelude = {};
 };
 
 } // namespace ie

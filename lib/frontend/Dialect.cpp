@@ -7,6 +7,15 @@ using namespace llvm;
 namespace ie {
 namespace {
 
+/// GCC's floating types, and what stands in for each.
+constexpr std::pair<StringRef, StringRef> gccTypes[] = {
+    {"_Float32", "float"},
+    {"_Float32x", "double"},
+    {"_Float64", "double"},
+    {"_Float64x", "long double"},
+    {"_Float128", LDBL_MANT_DIG == 113 ? "long double" : "__float128"},
+    {"__float80", "long double"}};
+
 /// Options that print, write files, turn warnings into errors, or have values
 /// at which Clang would stop.
 bool onlyGetsInTheWay(StringRef option) {
@@ -42,20 +51,12 @@ std::vector<std::string> optionsForClang(const Command &command) {
   return options;
 }
 
-std::vector<std::string> macrosForGccTypes(StringRef errors) {
-  static constexpr std::pair<StringLiteral, StringLiteral> types[] = {
-      {"_Float32", "float"},
-      {"_Float32x", "double"},
-      {"_Float64", "double"},
-      {"_Float64x", "long double"},
-      {"__float80", "long double"},
-      {"_Float128", LDBL_MANT_DIG == 113 ? StringLiteral("long double")
-                                         : StringLiteral("__float128")}};
-  Words macros;
-  for (const auto &[name, type] : types)
+std::string declarationsOfGccTypes(StringRef errors) {
+  std::string text;
+  for (const auto &[name, type] : gccTypes)
     if (errors.contains(("'" + name + "'").str()))
-      macros.push_back(("-D" + name + "=" + type).str());
-  return macros;
+      text += ("typedef " + type + " " + name + ";\n").str();
+  return text;
 }
 
 std::vector<std::string> macrosForExpandedHeaders(StringRef text) {

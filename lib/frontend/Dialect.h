@@ -19,7 +19,7 @@ std::string withoutGccBuiltins(llvm::StringRef text);
 /// The bodies in GCC's intrinsics headers call builtins that Clang lacks.
 bool isGccIntrinsicsHeader(llvm::StringRef path);
 
-/// Options that stand in for those of GCC's floating types that `errors` quote.
-std::vector<std::string> macrosForGccTypes(llvm::StringRef errors);
+/// Stand-ins for those of GCC's floating types that `errors` quote.
+std::string declarationsOfGccTypes(llvm::StringRef errors);
 
 } // namespace ie

@@ -137,6 +137,10 @@ private:
                                                  StringRef) override {
     compiler.getPreprocessor().setTokenWatcher(
         [this](const Token &token) { tokens.append(token); });
+    if (Preprocessor &preprocessor = compiler.getPreprocessor();
+        !command.prelude.empty())
+      preprocessor.setPredefines("# 1 \"<built-in>\" 3\n" + command.prelude +
+                                 preprocessor.getPredefines());
     compiler.getPreprocessor().addCommentHandler(&directives);
     conditionals.watch(compiler.getPreprocessor(), tokens,
                        command.sameCompiler);
@@ -251,12 +255,10 @@ llvm::Error parse(const Command &command, const FileTexts &overlay,
   const std::string errors = toString(parseOnce(command, overlay, use));
   if (errors.empty())
     return llvm::Error::success();
-  const std::vector<std::string> types = macrosForGccTypes(errors);
-  if (types.empty())
-    return llvm::createStringError(errors);
   Command again = command;
-  llvm::append_range(again.flags, types);
-  return parseOnce(again, overlay, use);
+  again.prelude = declarationsOfGccTypes(errors);
+  return again.prelude.empty() ? llvm::createStringError(errors)
+                               : parseOnce(again, overlay, use);
 }
 
 } // namespace ie
