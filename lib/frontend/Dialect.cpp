@@ -70,10 +70,8 @@ std::vector<std::string> macrosForExpandedHeaders(StringRef text) {
                   "__make_integer_seq<__ie_tuple, size_t, _Num>"};
   // glibc declares these types itself for a compiler that lacks them.
   if (!text.contains("typedef float _Float32;"))
-    append_range(
-        macros,
-        macrosForGccTypes(
-            "'_Float32' '_Float32x' '_Float64' '_Float64x' '_Float128'"));
+    for (const auto &[name, type] : drop_end(gccTypes))
+      macros.push_back(("-D" + name + "=" + type).str());
   return macros;
 }
 
