@@ -16,6 +16,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
 option(IE_INSTALL "Install ie with the project" ${PROJECT_IS_TOP_LEVEL})
+option(IE_UNITY "Compile each stage of the rewriter as one unit" ON)
 option(IE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${IE_WERROR}>:-Werror>)
 

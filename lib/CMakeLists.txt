@@ -15,3 +15,13 @@ target_compile_definitions(ieRewriter PRIVATE
 find_library(IE_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR}
   NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(ieRewriter PUBLIC ieWrapper ${IE_CLANG_LIBRARY} LLVM)
+
+# Clang's headers take most of a file's time, so each stage is one unit. Its
+# files must then give different names to what they keep to themselves.
+foreach(source ${sources} ${wrapperSources})
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+  string(REGEX REPLACE "^(lib/)?([^/]+)/.*" "\\2" stage ${path})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${stage}")
+endforeach()
+set_target_properties(ieWrapper ieRewriter PROPERTIES
+  UNITY_BUILD ${IE_UNITY} UNITY_BUILD_MODE GROUP)

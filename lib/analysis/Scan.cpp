@@ -14,7 +14,7 @@ namespace ie {
 namespace {
 
 /// Of statements and calls together. Deeper code counts as unknown.
-constexpr unsigned deepest = 1500;
+constexpr unsigned deepestScan = 1500;
 
 void noteFirst(const Stmt *&first, const Stmt &stmt) {
   if (!first)
@@ -133,7 +133,7 @@ Access accessTo(const Expr &lvalue, bool isPointer, bool writes,
 }
 
 void Scan::scan(const Stmt &stmt, const Frame &frame) {
-  if (effects.depth >= deepest)
+  if (effects.depth >= deepestScan)
     return noteUnknown(stmt, "code nested too deeply");
   ++effects.depth;
   if (!intercept(stmt, frame)) {

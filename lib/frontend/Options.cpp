@@ -11,18 +11,18 @@ namespace {
 
 /// Exceptions to the families below. They change a type's layout or arithmetic
 /// in a way that the parse does not see.
-constexpr StringLiteral refused[] = {"-mfpmath=387",
-                                     "-mfpmath=both",
-                                     "-mfpmath=sse,387",
-                                     "-mfpmath=sse+387",
-                                     "-mfpmath=387*",
-                                     "-mms-bitfields",
-                                     "-mabi=ms",
-                                     "-msoft-float",
-                                     "-mgeneral-regs-only",
-                                     "-m16"};
+constexpr StringRef refused[] = {"-mfpmath=387",
+                                 "-mfpmath=both",
+                                 "-mfpmath=sse,387",
+                                 "-mfpmath=sse+387",
+                                 "-mfpmath=387*",
+                                 "-mms-bitfields",
+                                 "-mabi=ms",
+                                 "-msoft-float",
+                                 "-mgeneral-regs-only",
+                                 "-m16"};
 
-constexpr StringLiteral understood[] = {
+constexpr StringRef understood[] = {
     // Diagnostics, debug information and side files: the code is the same.
     "-W*", "-w", "-g*", "-v", "-H", "-C", "-CC", "-P", "-Q*", "-R*", "-d*",
     "-pipe", "-pedantic*", "--pedantic*", "--verbose", "--serialize*",
@@ -102,7 +102,7 @@ constexpr StringLiteral understood[] = {
     // Clang's own words for a precompiled header, which is read from its text.
     "-include-pch", "-include", "-emit-pch"};
 
-bool isListed(ArrayRef<StringLiteral> rows, StringRef option) {
+bool isListed(ArrayRef<StringRef> rows, StringRef option) {
   return any_of(rows, [&](StringRef row) {
     return row.consume_back("*") ? option.starts_with(row) : option == row;
   });

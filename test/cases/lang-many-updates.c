@@ -19,7 +19,7 @@ int main(void) {
     // ie: scatter
 #pragma omp parallel for
     for (int i = 0; i < N; ++i) {
-      MANY(0) MANY(64) MANY(128) MANY(192)
+      MANY(0) MANY(64) MANY(128) MANY(192);
 #pragma omp atomic
       reals[idx[i]] -= i - 1;
 #pragma omp atomic

@@ -59,7 +59,9 @@ struct Delegates : Dry {
 };
 } // namespace
 Particle *makeStranger(int kind) {
-  return kind == 1 ? static_cast<Particle *>(new Reads) : kind == 2 ? static_cast<Particle *>(new Updates) : new Delegates;
+  return kind == 1   ? static_cast<Particle *>(new Reads)
+         : kind == 2 ? static_cast<Particle *>(new Updates)
+                     : new Delegates;
 }
 #else
 void Particle::deposit(long *y, const int *node) const {
@@ -79,7 +81,9 @@ int main() {
     std::vector<std::unique_ptr<Particle>> particles;
     for (int i = 0; i < N; ++i) {
       own[i] = M + i;
-      particles.emplace_back(kind && i % 97 == 50 ? makeStranger(kind) : i % 3 ? static_cast<Particle *>(new Dry) : new Wet);
+      particles.emplace_back(kind && i % 97 == 50 ? makeStranger(kind)
+                             : i % 3 ? static_cast<Particle *>(new Dry)
+                                     : new Wet);
     }
     for (int step = 0; step < 5; ++step) {
       // ie: scatter

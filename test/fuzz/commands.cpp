@@ -21,7 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   const Invocation invocation(command, ".");
   // Only aliases are spelled anew.
   const Words plain = invocation.commandWithout({});
-  assert(plain == command || text.contains("--") || text.contains("-serialize"));
+  assert(plain == command || text.contains("--") ||
+         text.contains("-serialize"));
   assert(Invocation(plain, ".").commandWithout({}) == plain);
   assert(!invocation.links() || !invocation.has("-c"));
   assert(!invocation.enablesOpenMP() || text.contains("openmp"));

@@ -45,7 +45,9 @@ struct OtherScale : Scale {
   int of(long k) const override { return k < -1 ? 0 : one; }
 };
 extern const Scale *const scales[3];
-inline const Scale *scaleFor(long i, bool strays) { return scales[strays && i % 50 == 7 ? 2 : i & 1]; }
+inline const Scale *scaleFor(long i, bool strays) {
+  return scales[strays && i % 50 == 7 ? 2 : i & 1];
+}
 template <class F> void apply(F f) { f(); }
 template <class T> bool swapBits(T *place, T seen, T wanted) {
   if (sizeof(T) == 4)
