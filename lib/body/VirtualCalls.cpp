@@ -93,13 +93,14 @@ bool Body::takeVirtualCall(const Stmt &stmt, const Frame &frame) {
   const size_t first = accesses.size();
   for (const FunctionDecl *overrider : known)
     addEffects(*overrider, *call, stmt, frame);
-  const auto reads = std::stable_partition(
-      accesses.begin() + long(first), accesses.end(),
-      [&](const Access &access) {
-        return access.writes || access.object != call->object;
-      });
-  taken.objectReads.assign(reads, accesses.end());
-  accesses.erase(reads, accesses.end());
+  const auto readsObject = [&](const Access &access) {
+    return !access.writes && access.object == call->object;
+  };
+  const auto added = accesses.begin() + long(first);
+  std::copy_if(added, accesses.end(), std::back_inserter(taken.objectReads),
+               readsObject);
+  accesses.erase(std::remove_if(added, accesses.end(), readsObject),
+                 accesses.end());
   // An overrider's object is larger than the base that the call names.
   for (Access &access : llvm::drop_begin(accesses, first))
     access.object = access.object == call->object ? nullptr : access.object;

@@ -88,8 +88,9 @@ std::vector<Comparison::Loop> compareLoops(ArrayRef<Run> originals,
       loop.site.savedSeconds = loop.originalSeconds - loop.site.seconds;
     }
   }
-  stable_sort(loops, [](const Comparison::Loop &a, const Comparison::Loop &b) {
-    return a.originalSeconds > b.originalSeconds;
+  sort(loops, [](const Comparison::Loop &a, const Comparison::Loop &b) {
+    return std::tie(b.originalSeconds, a.site.file, a.site.line) <
+           std::tie(a.originalSeconds, b.site.file, b.site.line);
   });
   return loops;
 }
