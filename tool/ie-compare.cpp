@@ -121,13 +121,13 @@ Error checkPage(const Options &options) {
   if (sys::fs::is_directory(page))
     return createStringError(page + ": is a directory");
   // As in `--html ./solver input.txt`, where the file's name was left out.
-  if ((sys::fs::is_regular_file(page) && sys::fs::can_execute(page) &&
-       !StringRef(page).ends_with(".html")) ||
-      any_of(options.plan.command, [&](const std::string &word) {
-        return sys::fs::equivalent(word, page);
-      }))
-    return createStringError(
-        page + ": is a program or its input; --html takes the page's name");
+  if (sys::fs::is_regular_file(page) &&
+      !sys::path::extension(page).starts_with_insensitive(".htm"))
+    if (const std::string text = textOf(page);
+        !text.empty() &&
+        !StringRef(text).starts_with_insensitive("<!doctype html"))
+      return createStringError(
+          page + ": exists, and is no page; --html takes the page's name");
   const std::string whole = absolutePath(currentDirectory(), page);
   if (const auto error = sys::fs::access(sys::path::parent_path(whole),
                                          sys::fs::AccessMode::Write))

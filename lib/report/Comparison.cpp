@@ -37,6 +37,15 @@ json::Value jsonOf(const std::optional<std::string> &line) {
   return line ? json::Value(asUTF8(*line)) : nullptr;
 }
 
+json::Object jsonOf(const Comparison::Difference &difference) {
+  return json::Object{{"stream", difference.stream},
+                      {"line", difference.line},
+                      {"original", jsonOf(difference.original)},
+                      {"optimized", jsonOf(difference.optimized)},
+                      {"loop", difference.loop.empty() ? json::Value(nullptr)
+                                                       : difference.loop}};
+}
+
 } // namespace
 
 std::string printable(StringRef line) {
@@ -86,12 +95,15 @@ std::string describeOutputs(const Comparison &comparison) {
         difference->relative > 0
             ? formatv(", by a relative {0:e1}", difference->relative).str()
             : "");
-  const std::string aside = comparison.setAside
-                                ? formatv(" Set aside, as timings or as "
-                                          "varying between original runs: {0}.",
-                                          comparison.setAside)
-                                      .str()
-                                : "";
+  std::string aside;
+  if (comparison.setAside)
+    aside = formatv(
+        " Set aside, as timings or as varying between original runs: {0}.",
+        comparison.setAside);
+  if (const auto &doubt = comparison.doubt)
+    aside += formatv(" Of those, line {0} of {1} is far from every original "
+                     "run. Check that it is only a timing:",
+                     doubt->line, doubt->stream);
   if (!comparison.compared)
     return "The program printed nothing that could be compared." + aside;
   return formatv("The outputs agree. Words and numbers compared: {0}.{1}",
@@ -107,12 +119,20 @@ std::string showLines(const Comparison::Difference &difference) {
 }
 
 std::string describeCause(const Comparison::Difference &difference) {
+  constexpr double mostRounding = 1e-3;
+  const std::string rounding =
+      0 < difference.relative && difference.relative < mostRounding
+          ? " Sums of reals in another order may differ by this much; "
+            "--tolerance allows for it."
+          : "";
   if (difference.needsNoLoop)
-    return "No loop causes it: the outputs differ even when no executor runs.";
+    return "No loop causes it: the outputs differ even when no executor runs." +
+           rounding;
   if (difference.loop.empty())
-    return "No loop causes it by itself, or not in every run.";
+    return "No loop causes it by itself, or not in every run." + rounding;
   return "The loop at " + printable(difference.loop) +
-         " causes it. `// ie: off` before its pragma leaves it as written.";
+         " causes it. `// ie: off` before its pragma leaves it as written." +
+         rounding;
 }
 
 void writeText(raw_ostream &out, const Comparison &comparison) {
@@ -122,6 +142,8 @@ void writeText(raw_ostream &out, const Comparison &comparison) {
   if (comparison.difference)
     out << showLines(*comparison.difference)
         << describeCause(*comparison.difference) << "\n";
+  if (comparison.doubt)
+    out << showLines(*comparison.doubt);
   if (!comparison.loops.empty())
     writeLoops(out, comparison);
 }
@@ -148,14 +170,10 @@ void writeJson(raw_ostream &out, const Comparison &comparison) {
                    {"compared", comparison.compared},
                    {"setAside", comparison.setAside},
                    {"loops", std::move(loops)}};
-  if (const auto &difference = comparison.difference)
-    all["difference"] =
-        json::Object{{"stream", difference->stream},
-                     {"line", difference->line},
-                     {"original", jsonOf(difference->original)},
-                     {"optimized", jsonOf(difference->optimized)},
-                     {"loop", difference->loop.empty() ? json::Value(nullptr)
-                                                       : difference->loop}};
+  if (comparison.difference)
+    all["difference"] = jsonOf(*comparison.difference);
+  if (comparison.doubt)
+    all["doubt"] = jsonOf(*comparison.doubt);
   out << formatv("{0:2}\n", json::Value(std::move(all)));
 }
 

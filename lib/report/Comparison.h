@@ -43,6 +43,8 @@ struct Comparison {
   std::vector<Loop> loops;           ///< The longest first.
   size_t compared = 0, setAside = 0; ///< Words and numbers of the output.
   std::optional<Difference> difference;
+  /// Set aside, but in every run far from what the originals print.
+  std::optional<Difference> doubt;
 
   double shareOf(const Loop &loop) const {
     return std::min(loop.originalSeconds / original.seconds, 1.0);
@@ -55,6 +57,7 @@ std::string duration(double seconds);
 /// Each is a sentence or two.
 std::string describeSpeed(const Comparison &comparison);
 std::string describeMemory(const Comparison &comparison);
+/// It leads up to the lines of any difference or doubt.
 std::string describeOutputs(const Comparison &comparison);
 /// The two lines, one under the other.
 std::string showLines(const Comparison::Difference &difference);

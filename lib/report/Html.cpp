@@ -264,8 +264,12 @@ void writeTotals(raw_ostream &out, ArrayRef<Entry> entries, bool isTimed,
         comparison->isWithinNoise ? "won, within the noise" : "won");
     writeTile(out, tone, formatv("{0:f2}", comparison->speedup).str(),
               "times as fast");
-    writeTile(out, comparison->difference ? "invalid" : "valid",
-              comparison->difference ? "differs" : "agrees", "the output");
+    if (comparison->difference)
+      writeTile(out, "invalid", "differs", "the output");
+    else if (comparison->doubt || !comparison->compared)
+      writeTile(out, "unrepeated", "unsure", "of the output");
+    else
+      writeTile(out, "valid", "agrees", "the output");
   } else if (isTimed) {
     writeTile(out, saved < 0 ? "invalid" : "valid", duration(saved),
               "saved, in all processes");
@@ -284,6 +288,8 @@ void writeComparison(raw_ostream &out, const Comparison &comparison) {
     out << "<pre>" << escaped(showLines(*comparison.difference))
         << "</pre>\n<p>" << escaped(describeCause(*comparison.difference))
         << "</p>\n";
+  if (comparison.doubt)
+    out << "<pre>" << escaped(showLines(*comparison.doubt)) << "</pre>\n";
   if (comparison.loops.empty())
     return;
   out << R"(<div class="scroll"><table><tr><th>Loop<th>Strategy)"

@@ -44,9 +44,15 @@ void compareSpeed(ArrayRef<Run> originals, ArrayRef<Run> optimized,
   const double noise =
       std::max({leastNoise, slowest->seconds / quickest->seconds - 1,
                 startingSeconds / result.original.seconds});
+  // One disturbed original does not hide what many pairs show clearly.
+  constexpr double clearRatio = 1.25;
+  constexpr size_t manyPairs = 5;
+  const double weakest = std::max(result.lowest, 1 / result.highest);
+  const bool isClear = ratios.size() >= manyPairs && weakest > clearRatio &&
+                       quickest->seconds > 10 * startingSeconds;
   result.isWithinNoise =
-      (result.lowest <= 1 && 1 <= result.highest) ||
-      std::max(result.speedup, 1 / result.speedup) <= 1 + noise;
+      !isClear && (weakest <= 1 ||
+                   std::max(result.speedup, 1 / result.speedup) <= 1 + noise);
 }
 
 using LoopKey = std::tuple<std::string, uint64_t, std::string>;
@@ -85,7 +91,8 @@ std::vector<Comparison::Loop> compareLoops(ArrayRef<Run> originals,
         loops.emplace_back(Comparison::Loop{sites[sites.size() / 2]});
     if (before.count(key)) {
       loop.originalSeconds = medianOf(before[key], &SiteStatistics::seconds);
-      loop.site.savedSeconds = loop.originalSeconds - loop.site.seconds;
+      if (loop.site.executor || loop.site.inspector)
+        loop.site.savedSeconds = loop.originalSeconds - loop.site.seconds;
     }
   }
   sort(loops, [](const Comparison::Loop &a, const Comparison::Loop &b) {
@@ -103,14 +110,18 @@ public:
         errors(textsOf(originals, &Run::errors), tolerance) {}
 
   Baseline::Finding compare(const Run &run) const {
-    Baseline::Finding found = output.compare(textOf(run.output));
-    const Baseline::Finding more = errors.compare(textOf(run.errors));
-    found.compared += more.compared;
-    found.setAside += more.setAside;
-    if (found.first)
-      found.first->stream = "standard output";
-    else if ((found.first = more.first))
-      found.first->stream = "standard error";
+    Baseline::Finding found = output.compare(textOf(run.output)),
+                      more = errors.compare(textOf(run.errors));
+    for (const auto kind :
+         {&Baseline::Finding::certain, &Baseline::Finding::likely,
+          &Baseline::Finding::doubt})
+      if (found.*kind) {
+        (found.*kind)->stream = "standard output";
+        (more.*kind).reset();
+      } else if (more.*kind) {
+        (more.*kind)->stream = "standard error";
+      }
+    found.add(more);
     return found;
   }
 
@@ -162,21 +173,34 @@ public:
     result.loops = compareLoops(originals, optimized);
     compareSpeed(originals, optimized, result);
     result.isWithinNoise |= result.loops.empty();
-    const Outputs outputs(originals, plan.tolerance);
-    for (const Run &each : optimized) {
-      const Baseline::Finding found = outputs.compare(each);
-      result.compared = found.compared;
-      result.setAside = found.setAside;
-      if (!(result.difference = found.first))
-        continue;
-      if (Error error = findCause(outputs, each, *result.difference))
-        return error;
-      break;
-    }
+    if (Error error = compareOutputs(result))
+      return error;
     return result;
   }
 
 private:
+  Error compareOutputs(Comparison &result) {
+    const Outputs outputs(originals, plan.tolerance);
+    Baseline::Finding found;
+    bool isAlwaysLikely = true, isAlwaysFar = true;
+    for (const Run &each : optimized) {
+      found = outputs.compare(each);
+      result.compared = found.compared;
+      result.setAside = found.setAside;
+      if ((result.difference = found.certain))
+        return findCause(outputs, each, *result.difference);
+      isAlwaysLikely &= found.likely.has_value();
+      isAlwaysFar &= found.likely || found.doubt;
+    }
+    if (isAlwaysLikely) {
+      result.difference = found.likely;
+      return findCause(outputs, optimized.back(), *result.difference);
+    }
+    if (isAlwaysFar)
+      result.doubt = found.likely ? found.likely : found.doubt;
+    return Error::success();
+  }
+
   Expected<Run> run(const std::string &count, const std::string &what,
                     const Runner::Settings &settings) {
     // The command's own output goes to files, so a line can wait for its end.
@@ -208,10 +232,10 @@ private:
       if (!done && runner.isInterrupted())
         return done.takeError();
       // A run that fails now has differed too.
-      if (const std::optional<Run> ended =
-              expectedToStdOptional(std::move(done));
-          ended && !outputs.compare(*ended).first)
-        continue;
+      if (const auto ended = expectedToStdOptional(std::move(done)))
+        if (const auto found = outputs.compare(*ended);
+            !found.certain && !found.likely)
+          continue;
       difference.needsNoLoop = number == 0;
       difference.loop = number ? place : "";
       break;
