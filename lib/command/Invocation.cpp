@@ -170,7 +170,20 @@ bool Invocation::has(StringRef option) const {
                 [&](const Argument &a) { return a.option == option; });
 }
 
+bool Invocation::hasOptionLike(ArrayRef<StringRef> prefixes) const {
+  return any_of(arguments, [&](const Argument &argument) {
+    return any_of(prefixes, [&](StringRef prefix) {
+      return StringRef(argument.words.front()).starts_with(prefix);
+    });
+  });
+}
+
 bool Invocation::enablesOpenMP() const {
+  // Apple's Clang is given it so, and builds that serve it do that everywhere.
+  for (const Argument &argument : arguments)
+    if (argument.value == "-fopenmp" &&
+        is_contained({"-Xclang", "-Xpreprocessor", "-Wp,"}, argument.option))
+      return true;
   for (const Argument &argument : reverse(arguments))
     if (StringRef(argument.option).contains("openmp") &&
         argument.option[1] == 'f')

@@ -78,6 +78,7 @@ struct Invocation {
   /// The real paths that `-isystem` names, but for the compiler's own.
   Words libraryDirectories() const;
 
+  bool hasOptionLike(llvm::ArrayRef<llvm::StringRef> prefixes) const;
   bool enablesOpenMP() const;
   /// True if the result is a program or a shared library.
   bool links() const;

@@ -14,14 +14,6 @@ using namespace llvm;
 namespace ie {
 namespace {
 
-bool hasOptionLike(const Invocation &invocation, ArrayRef<StringRef> prefixes) {
-  return any_of(invocation.arguments, [&](const Argument &argument) {
-    return any_of(prefixes, [&](StringRef prefix) {
-      return StringRef(argument.words.front()).starts_with(prefix);
-    });
-  });
-}
-
 /// One command has one preprocessor for all of its sources.
 bool mixesPreprocessed(const Invocation &invocation) {
   const auto sources = invocation.all(Role::Source);
@@ -33,10 +25,10 @@ bool mixesPreprocessed(const Invocation &invocation) {
 bool canCompileApart(const Invocation &invocation) {
   return invocation.links() && !invocation.has(Role::Dependencies) &&
          !invocation.writesRecord() &&
-         !hasOptionLike(invocation,
-                        {"-save-temps", "--save-temps", "-gsplit-dwarf",
-                         "-fprofile-", "-fstack-usage", "-fdump-", "-dump",
-                         "-ftime-trace", "-fcallgraph-info", "-fsave-"});
+         !invocation.hasOptionLike(
+             {"-save-temps", "--save-temps", "-gsplit-dwarf", "-fprofile-",
+              "-fstack-usage", "-fdump-", "-dump", "-ftime-trace",
+              "-fcallgraph-info", "-fsave-"});
 }
 
 class Compilation {
@@ -83,6 +75,10 @@ private:
       if (input.isInput() && !input.language.empty() &&
           !sys::fs::is_regular_file(input.value))
         return createStringError("'" + input.value + "' can be read only once");
+    for (const Argument &forced : invocation.all(Role::ForcedInclude))
+      if (sys::fs::get_file_type(forced.value) == sys::fs::file_type::fifo_file)
+        return createStringError("'" + forced.value +
+                                 "' can be read only once");
     if (Error error = mirror.create(invocation))
       return error;
     if (mixesPreprocessed(invocation))
@@ -171,11 +167,15 @@ private:
                          textOf(mirror.scratch(Mirror::reliesOnName))))
       return runAsWritten("its dependencies could not be listed");
 
-    const Exit exit = ie::run(
+    const Words rewritten =
         mirror.redirect(invocation, installation.ownIncludeDirectory()) +
-            runtime,
-        log());
+        runtime;
+    Exit exit = ie::run(rewritten, log());
     const std::string messages = textOf(log());
+    // The user's rules of style are for the user's text, which is checked next.
+    if (!exit.succeeded() && StringRef(messages).contains("[-Werror") &&
+        !invocation.has(Role::Profile))
+      exit = ie::run(rewritten + Words{"-w"}, log());
     if (!exit.succeeded())
       return runAsWritten("the rewritten unit did not compile: " +
                           firstError(messages));

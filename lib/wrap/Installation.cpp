@@ -42,6 +42,10 @@ Words Installation::linkOptions(const Invocation &invocation) const {
   // Before 2.34, glibc has its threads there.
   if (!isBare)
     linker.emplace_back("-lpthread");
+  else if (any_of(invocation.arguments, [](const Argument &argument) {
+             return argument.option == "-l" && argument.value == "c";
+           }))
+    linker = linker + Words{"-lgcc", "-lc"}; // The user's came too early.
   linker.emplace_back("--pop-state");
 
   Words options;

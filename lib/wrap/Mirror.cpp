@@ -93,6 +93,18 @@ std::error_code Mirror::redirectIncludesOf(const std::string &file) const {
   }));
 }
 
+std::error_code Mirror::keepTimeOf(const std::string &file) const {
+  const std::string real = realPath("/", file);
+  int copy = -1;
+  fs::file_status status;
+  if (fs::status(real, status) || fs::openFileForRead(root() + real, copy))
+    return {};
+  const std::error_code error = fs::setLastAccessAndModificationTime(
+      copy, status.getLastModificationTime());
+  (void)fs::closeFile(copy);
+  return error;
+}
+
 Error Mirror::complete(const Invocation &invocation,
                        ArrayRef<std::string> files) {
   for (const std::string &library : invocation.libraryDirectories())
@@ -113,8 +125,8 @@ Error Mirror::complete(const Invocation &invocation,
     if (!error)
       error = openWayTo(way, root());
   for (const std::string &file : files)
-    if (!error)
-      error = redirectIncludesOf(file);
+    if (!error && !(error = redirectIncludesOf(file)))
+      error = keepTimeOf(file);
   if (!error)
     error = linkEntries("", root());
   if (!error)
@@ -168,7 +180,8 @@ Words Mirror::redirect(const Invocation &invocation,
   // GCC would follow a system header's link, and seek its neighbours there.
   if (has(gccName) && !editedLibraries.empty())
     added.emplace_back("-fno-canonical-system-headers");
-  if (has(noCxxLibraryName))
+  // Link-time optimisation does not carry that header's weak declarations.
+  if (has(noCxxLibraryName) && !invocation.hasOptionLike({"-flto"}))
     added.emplace_back("-DIE_NEEDS_NO_CXX_LIBRARY");
 
   Words environment, searched = searchPathOfEnvironment();

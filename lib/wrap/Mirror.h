@@ -55,6 +55,8 @@ public:
 
 private:
   std::error_code redirectIncludesOf(const std::string &file) const;
+  /// Dates any copy of the file as the file is, for `__TIMESTAMP__`.
+  std::error_code keepTimeOf(const std::string &file) const;
   std::string mirrored(llvm::StringRef path) const;
   bool searchesEditedLibrary(const Invocation &invocation,
                              const Argument &argument) const;
