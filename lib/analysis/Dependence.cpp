@@ -34,6 +34,56 @@ std::pair<const VarDecl *, const Frame *> localBehind(const Expr &lvalue,
   return {owner, frame.caller};
 }
 
+/// The object that `lvalue` is, or is a member of, through bindings.
+const Expr *objectAround(const Expr &lvalue) {
+  const Expr *object = bare(lvalue).IgnoreParenImpCasts();
+  if (const auto *member = dyn_cast<MemberExpr>(object);
+      member && !member->isArrow())
+    return objectAround(*member->getBase());
+  return object;
+}
+
+/// A structured binding stands for the object that it is a part of.
+const VarDecl *variableBehind(const Expr &expr) {
+  const auto *name = dyn_cast<DeclRefExpr>(&expr);
+  return name && isa<VarDecl, BindingDecl>(name->getDecl())
+             ? name->getDecl()->getPotentiallyDecomposedVarDecl()
+             : nullptr;
+}
+
+/// The variable in whose own bytes `element` lies: an array, or one of the
+/// library's such as a `std::array`, a tuple or an optional.
+const VarDecl *arrayAround(const Expr &element) {
+  const auto *subscript = dyn_cast<ArraySubscriptExpr>(&element);
+  const std::optional<CallParts> call = asCall(element);
+  const Expr *holder = subscript ? subscript->getBase() : nullptr;
+  if (call && call->callee && isLibrary(*call->callee))
+    holder = call->object || call->arguments.empty() ? call->object
+                                                     : call->arguments[0];
+  const VarDecl *variable =
+      holder ? variableNamedBy(holder->IgnoreImpCasts()) : nullptr;
+  return variable && (variable->getType()->isArrayType() ||
+                      (variable->getType()->isRecordType() &&
+                       holdingOf(variable->getType()) == Holding::Itself))
+             ? variable
+             : nullptr;
+}
+
+/// The variable or temporary that a reference parameter is bound to, or a part
+/// of. Null if it denotes anything else.
+std::pair<const Expr *, const Frame *> valueBehind(const VarDecl &reference,
+                                                   const Frame &frame) {
+  const Expr *argument = frame.argumentFor(reference);
+  if (!argument)
+    return {};
+  const VarDecl *variable = variableBehind(*objectAround(*argument));
+  if (variable && variable->getType()->isReferenceType())
+    return valueBehind(*variable, *frame.caller);
+  if (variable || isa<MaterializeTemporaryExpr>(bare(*argument)))
+    return {argument, frame.caller};
+  return {};
+}
+
 } // namespace
 
 Dependence &Dependence::operator|=(const Dependence &other) {
@@ -52,13 +102,9 @@ Dependence DependenceFinder::of(const Expr &expr, const Frame &frame) {
 }
 
 Dependence DependenceFinder::ofNode(const Expr &expr, const Frame &frame) {
-  if (const VarDecl *variable = variableNamedBy(&expr))
+  if (const VarDecl *variable = variableBehind(expr))
     return variable->getType()->isReferenceType() ? ofVariable(*variable, frame)
                                                   : Dependence();
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expr))
-    if (const auto *binding = dyn_cast<BindingDecl>(name->getDecl()))
-      return binding->getBinding() ? of(*binding->getBinding(), frame)
-                                   : Dependence();
   if (isa<CXXThisExpr>(expr) && frame.caller && frame.call.object)
     return of(*frame.call.object, *frame.caller);
   if (const auto *cast = dyn_cast<CastExpr>(&expr);
@@ -84,29 +130,24 @@ Dependence DependenceFinder::ofNode(const Expr &expr, const Frame &frame) {
 
 Dependence DependenceFinder::ofContents(const Expr &lvalue,
                                         const Frame &frame) {
-  const Expr *object = bare(lvalue).IgnoreImpCasts();
   if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&bare(lvalue)))
     return of(*temporary->getSubExpr(), frame);
   // A member of a local object varies as the whole does.
-  while (const auto *member = dyn_cast<MemberExpr>(object)) {
-    if (member->isArrow())
-      break;
-    object = member->getBase()->IgnoreParenImpCasts();
+  const Expr *object = objectAround(lvalue);
+  if (const VarDecl *variable = variableBehind(*object)) {
+    if (!variable->getType()->isReferenceType())
+      return ofVariable(*variable, frame);
+    if (const auto [value, caller] = valueBehind(*variable, frame); value)
+      return ofContents(*value, *caller);
   }
-  const VarDecl *variable = variableNamedBy(object);
-  if (variable && !variable->getType()->isReferenceType())
-    return ofVariable(*variable, frame);
 
   if (const auto [owner, holder] = localBehind(*object, frame); owner)
     return ofVariable(*owner, *holder);
 
   const Dependence address = of(lvalue, frame);
-  const auto *subscript = dyn_cast<ArraySubscriptExpr>(object);
-  const VarDecl *array =
-      subscript ? variableNamedBy(subscript->getBase()->IgnoreImpCasts())
-                : nullptr;
+  const VarDecl *array = arrayAround(*object);
   const bool isScratch =
-      array && array->getType()->isArrayType() &&
+      array &&
       (frame.caller ? array->hasLocalStorage() : changed.of(*array).isDeclared);
   Dependence result;
   if (address.varies() || isScratch) {
@@ -177,6 +218,30 @@ Dependence DependenceFinder::ofCall(const CallParts &call, const Expr &expr,
       loads.insert({&expr, &frame});
     result = {false, false, true, isLoad || result.isLoaded, false};
   }
+  if (expr.isGLValue() && result.varies() && !result.isGather())
+    if (const Dependence inside = ofReturned(call, frame); inside.isLoaded)
+      return inside;
+  return result;
+}
+
+/// An accessor of the user's may itself load the index.
+Dependence DependenceFinder::ofReturned(const CallParts &call,
+                                        const Frame &frame) const {
+  constexpr unsigned deepestAccessor = 3;
+  const FunctionDecl *accessor = nullptr;
+  if (!call.callee || call.isVirtual || !call.callee->hasBody(accessor) ||
+      !accessor->getBody() || isLibrary(*accessor) || depth == deepestAccessor)
+    return {};
+  // Its frame is gone when this returns, so nothing may be kept of it.
+  DependenceFinder inner(variables, changed, counters);
+  inner.depth = depth + 1;
+  const Frame callee = {accessor, call, &frame};
+  Dependence result;
+  forEachDescendant(*accessor->getBody(), [&](const Stmt &stmt) {
+    if (const auto *exit = dyn_cast<ReturnStmt>(&stmt);
+        exit && exit->getRetValue())
+      result |= inner.of(*exit->getRetValue(), callee);
+  });
   return result;
 }
 

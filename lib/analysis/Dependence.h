@@ -43,11 +43,13 @@ private:
   Dependence ofVariable(const clang::VarDecl &variable, const Frame &frame);
   Dependence ofCall(const CallParts &call, const clang::Expr &expr,
                     const Frame &frame);
+  Dependence ofReturned(const CallParts &call, const Frame &frame) const;
 
   VariableCache &variables;
   const Variables &changed;
   llvm::ArrayRef<const clang::VarDecl *> counters;
   std::map<std::pair<const clang::VarDecl *, const Frame *>, Dependence> known;
+  unsigned depth = 0; ///< Of accessors.
 };
 
 } // namespace ie

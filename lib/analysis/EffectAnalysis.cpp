@@ -164,6 +164,15 @@ EffectAnalysis::withAllCallees(std::set<const FunctionDecl *> functions) {
   return functions;
 }
 
+bool EffectAnalysis::isRecursive(const FunctionDecl &function) {
+  const FunctionDecl *self = function.getCanonicalDecl();
+  return !of(function).unknownCallee.empty() &&
+         llvm::any_of(withAllCallees(callees[self]),
+                      [&](const FunctionDecl *callee) {
+                        return callee->getCanonicalDecl() == self;
+                      });
+}
+
 ArrayRef<const Expr *> EffectAnalysis::threadInitialisers() {
   if (!initialisers) {
     initialisers.emplace();

@@ -24,6 +24,8 @@ public:
   /// With all that they call, directly or not, once `of` has run on them.
   std::set<const clang::FunctionDecl *>
   withAllCallees(std::set<const clang::FunctionDecl *> functions);
+  /// As far as its calls are known.
+  bool isRecursive(const clang::FunctionDecl &function);
 
   const Overriders &overridersOf(const clang::CXXMethodDecl &method);
   /// What runs when a thread first uses one of the unit's thread-local globals.

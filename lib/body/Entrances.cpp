@@ -118,6 +118,17 @@ bool isPartOfLoop(const FunctionDecl &helper, const FunctionDecl &owner) {
   return isa<CXXMethodDecl>(helper) && helper.getParent() == owner.getParent();
 }
 
+/// GCC takes no pragma in a default argument or a member's initialiser.
+bool isInDeferredText(const FunctionDecl &helper) {
+  for (const DeclContext *scope = &helper; scope; scope = scope->getParent())
+    if (const auto *closure = dyn_cast<CXXRecordDecl>(scope);
+        closure && closure->isLambda() &&
+        isa_and_nonnull<FieldDecl, ParmVarDecl>(
+            closure->getLambdaContextDecl()))
+      return true;
+  return false;
+}
+
 const Stmt *fullExpressionAround(const Stmt &call, const Stmt &code) {
   if (isa<Expr>(code))
     return anyIn(code, [&](const Stmt &stmt) { return &stmt == &call; })
@@ -166,8 +177,8 @@ bool Body::canHandOver(const CallExpr &call, const FunctionDecl &helper,
       !isWrittenOut(call, unit) || !editableRange(unit, *helper.getBody()) ||
       !marksFor(helper, unit) || holds<LabelStmt>(*helper.getBody()) ||
       helper.isConsteval() || helper.hasAttr<OMPDeclareTargetDeclAttr>() ||
-      helper.hasAttr<OMPDeclareSimdDeclAttr>() ||
-      !effects.of(helper).unknownCallee.empty() || resistsInlining(helper) ||
+      helper.hasAttr<OMPDeclareSimdDeclAttr>() || effects.isRecursive(helper) ||
+      resistsInlining(helper) || isInDeferredText(helper) ||
       llvm::count_if(frames, [&](const Frame &other) {
         return other.function == &helper;
       }) >= mostHandovers)

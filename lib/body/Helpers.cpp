@@ -141,7 +141,8 @@ void Drafter::inlineCallersOf(const Frame &callee) {
        frame = frame->caller) {
     Scope::Helper &helper = *blueprint.scopes[scopeOf(*frame)].helper;
     if (helper.entrance == Entrance::Handover ||
-        resistsInlining(*frame->function))
+        resistsInlining(*frame->function) ||
+        effects.isRecursive(*frame->function))
       return;
     if (auto marks = marksFor(*frame->function, unit))
       helper.marks = std::move(*marks);

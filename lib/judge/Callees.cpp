@@ -46,6 +46,28 @@ bool hidesAccess(const FunctionDecl &callee, EffectAnalysis &effects) {
       });
 }
 
+/// True if the loop picks what a callee touches, as in `list[i]->norm()`,
+/// `memcpy(to, from + index[i], n)` or `matrix.row(index[i])`.
+bool isSteeredByLoad(const Access &access, const Body &body) {
+  const auto isPicked = [&](const Expr *operand) {
+    return body.dependenceOf(*operand, *access.frame).isGather();
+  };
+  if (access.object && !access.writes && isPicked(access.object))
+    return true;
+  const std::optional<CallParts> call = asCall(*access.site);
+  if (!call || isa<CXXOperatorCallExpr>(access.site))
+    return false;
+  size_t pointers = 0;
+  for (const Expr *argument : call->arguments) {
+    const QualType type = argument->getType();
+    if (type->isIntegerType() && !access.object && access.global.empty() &&
+        isPicked(argument))
+      return true;
+    pointers += type->isPointerType() && isPicked(argument);
+  }
+  return pointers == 1; // Two are the ends of a range.
+}
+
 /// A call of `body` that may make an irregular access of which no reader has
 /// heard: in a constructor, a virtual method, a callback or the library.
 const Stmt *findUnreachedAccess(const Body &body) {
@@ -53,15 +75,9 @@ const Stmt *findUnreachedAccess(const Body &body) {
     if (hidesAccess(*callee, body.effects))
       return site;
   for (const Access &access : body.accesses)
-    if (const auto *call = dyn_cast<CallExpr>(access.site);
-        call && !isa<CXXOperatorCallExpr>(call) &&
-        !body.isPrivate(access.places) &&
-        // Two such pointers are the ends of a range.
-        llvm::count_if(call->arguments(), [&](const Expr *argument) {
-          return argument->getType()->isPointerType() &&
-                 body.dependenceOf(*argument, *access.frame).isGather();
-        }) == 1)
-      return call;
+    if (access.object != access.site && !body.isPrivate(access.places) &&
+        isSteeredByLoad(access, body))
+      return access.site;
   return nullptr;
 }
 

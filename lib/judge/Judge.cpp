@@ -143,6 +143,18 @@ const Expr *findSharedScratch(const Body &body) {
   return nullptr;
 }
 
+/// True if the loop writes to irregular places beside a lock or an atomic that
+/// no reader knows, such as a `std::lock_guard`.
+bool guardsIrregularWrite(const Body &body) {
+  return body.synchronises &&
+         llvm::any_of(body.accesses, [&](const Access &access) {
+           return access.writes && access.object &&
+                  !body.isPrivate(access.places) &&
+                  body.dependenceOf(*access.object, *access.frame)
+                      .isIrregular();
+         });
+}
+
 /// The copies serve every instance, so each that has a piece of text must want
 /// the same edit in it.
 std::optional<Refusal> checkCoverage(const Unit &unit,
@@ -201,6 +213,8 @@ private:
       const Body &body = *bodies.emplace_back(scan(instance));
       if (body.callsUnknown && !body.isTrusted)
         nothing = refusalAt(unit, Reason::UnknownCall, *body.callsUnknown);
+      else if (guardsIrregularWrite(body))
+        nothing = refusalAt(unit, Reason::Synchronises, *body.synchronises);
       nothing = body.nearMiss.value_or(nothing);
       for (const auto &[number, reader] : llvm::enumerate(body.readers))
         if (number < leader && reader->finds())

@@ -245,7 +245,8 @@ class Scatter(Kernel):
         value = self.at("v", "j")
         if self.is_cxx and self.guard == "atomic" and self.hiding.random() < 0.3:
             value = f"(T@)({value} * {layers.scaled(self.hiding, 'j')})"
-        text = f"const I@ k = {row};\nconst T@ x = {value};\n"
+        text = layers.declared_row(self.hiding, self, row) if self.hides else f"const I@ k = {row};"
+        text += f"\nconst T@ x = {value};\n"
         if self.extra == "locked read":
             # Where `in` is `y`, this triples or negates the element, in any order.
             offset, sign = f"k * {self.width}", "-+"[self.type in UNSIGNED]

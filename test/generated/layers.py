@@ -76,7 +76,8 @@ def launched(rng, kernel, body):
         kernel.helpers.append(
             f"struct Body@ {{\nData@ *d;\nvoid operator()(long i) const {{\n{body}\n}}\n}};")
         return call.format("Body@{d}")
-    closure = f"[{rng.choice('&=')}]({rng.choice(['long', 'const long', 'auto'])} i) {{\n{body}\n}}"
+    counter = rng.choice(["long", "const long", "auto", "const long &", "auto &&"])
+    closure = f"[{rng.choice('&=')}]({counter} i) {{\n{body}\n}}"
     if rng.random() < 0.3:
         return f"const auto body = {closure};\n" + call.format("body")
     return call.format(closure)
@@ -117,7 +118,14 @@ def hidden_update(rng, kernel, array, row, offset, value):
 def hidden_load(rng, kernel, array, index):
     """An element that a helper, a record or a lambda gives."""
     name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
-    way = rng.choice(["helper", "record"] + ["lambda"] * kernel.is_cxx)
+    way = rng.choice(["helper", "record"] + ["lambda", "method", "lent"] * kernel.is_cxx)
+    if way in ("method", "lent"):
+        kernel.helpers.append(
+            f"struct __attribute__((may_alias)) {name}Row {{\n"
+            "T@ value;\nT@ get() const { return value; }\n};\n"
+            f"inline T@ {name}(const {name}Row &row) {{ return row.value; }}")
+        row = f"((const {name}Row *){first})[{index}]"
+        return f"{row}.get()" if way == "method" else f"{name}({row})"
     if way == "lambda":
         return f"[&](long at) {{ return {kernel.at(array, 'at')}; }}({index})"
     load = "return a[k];"
@@ -127,6 +135,23 @@ def hidden_load(rng, kernel, array, index):
                 "return row.value;")
     kernel.helpers.append(f"static T@ {name}(const T@ *a, long k) {{\n{load}\n}}")
     return f"{name}({first}, {index})"
+
+
+def declared_row(rng, kernel, row):
+    """Declares `k`, whose value may pass through a record, a binding or an accessor."""
+    name = f"hidden@_{len(kernel.helpers)}"
+    way = rng.choice(["plain"] + ["bound", "copied", "accessor"] * kernel.is_cxx)
+    if way == "plain":
+        return f"const I@ k = {row};"
+    if way == "accessor":
+        kernel.helpers.append(f"inline const I@ &{name}(const I@ &row) {{ return row; }}")
+        return f"const I@ k = {name}({row});"
+    kernel.helpers.append(f"struct {name} {{ I@ row; }};")
+    record = f"{name}{{(I@)({row})}}"
+    if way == "copied":
+        return f"const auto entry = {record};\nconst I@ &k = entry.row;"
+    return (f"\n#if __cplusplus >= 201703\nconst auto [bound] = {record};\nconst I@ k = bound;\n"
+            f"#else\nconst I@ k = {row};\n#endif")
 
 
 def scaled(rng, index):

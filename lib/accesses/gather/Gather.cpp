@@ -129,6 +129,35 @@ llvm::SmallVector<const Expr *, 2> objectsReadBy(const Stmt &stmt) {
   return records;
 }
 
+/// The records that a function of the user's only reads, as in `a.norm()` or
+/// `dot(a, b)`. One that touches other memory is looked into instead.
+llvm::SmallVector<const Expr *, 2> recordsLentTo(const Stmt &stmt,
+                                                 EffectAnalysis &effects) {
+  const std::optional<CallParts> call = asCall(stmt);
+  if (!call || !call->callee || call->isVirtual || isLibrary(*call->callee) ||
+      call->callee->isTrivial())
+    return {};
+  const Effects &known = effects.of(*call->callee);
+  std::map<int, bool> isWritten;
+  for (const Touch &touch : known.touches) {
+    if (touch.root == Touch::Root::Parameter)
+      isWritten[touch.parameter] |= touch.writes;
+    else if (touch.root != Touch::Root::Global)
+      return {};
+  }
+  llvm::SmallVector<const Expr *, 2> records;
+  for (const auto &[parameter, writes] : isWritten) {
+    const Expr *operand = parameter == Touch::thisParameter ? call->object
+                          : size_t(parameter) < call->arguments.size()
+                              ? call->arguments[size_t(parameter)]
+                              : nullptr;
+    if (operand && !writes && !known.synchronises && operand->isLValue() &&
+        spelled(*operand).isLValue() && operand->getType()->isRecordType())
+      records.push_back(operand);
+  }
+  return records;
+}
+
 bool canGather(QualType type, const ASTContext &ast) {
   return !type.isVolatileQualified() &&
          (type->isRecordType()
@@ -150,6 +179,9 @@ public:
       return;
     for (const Expr *lvalue : objectsReadBy(stmt))
       seeLoad(*lvalue, frame);
+    if (!body.entered.count(&stmt))
+      for (const Expr *record : recordsLentTo(stmt, body.effects))
+        seeLoad(*record, frame);
   }
 
   void seeLoad(const Expr &lvalue, const Frame &frame) {

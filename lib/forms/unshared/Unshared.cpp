@@ -2,6 +2,7 @@
 // get a remark.
 
 #include "analysis/Address.h"
+#include "analysis/Library.h"
 #include "analysis/Variables.h"
 #include "frontend/Walk.h"
 #include "model/Loop.h"
@@ -31,31 +32,62 @@ bool isGuard(const Stmt &stmt) {
          name == "omp_set_lock" || name.starts_with("__sync_");
 }
 
-/// The text alone tells. Inner constructs have remarks of their own, and what
-/// one thread runs for the team is serial.
-void search(const Stmt &code, UnservedAccess &found) {
-  forEachChild(code, [&](const Stmt &stmt) {
-    const auto *inner = dyn_cast<OMPExecutableDirective>(&stmt);
-    if (found.updates ||
-        (inner && (startsParallelWork(*inner) ||
-                   isa<OMPForDirective, OMPForSimdDirective, OMPSingleDirective,
-                       OMPMasterDirective, OMPMaskedDirective>(stmt))))
-      return;
-    if (isGuard(stmt) && anyIn(stmt, [](const Stmt &part) {
-          return indexOf(part) && holds<DeclRefExpr>(*indexOf(part));
-        }))
-      found = {&stmt, true};
-    else if (!found.site && indexOf(stmt) && anyIn(*indexOf(stmt), indexOf))
-      found = {&stmt, false};
-    search(stmt, found);
-  });
+/// The user's function that `stmt` is known to call, or null.
+const FunctionDecl *helperCalledBy(const Stmt &stmt) {
+  const std::optional<CallParts> call = asCall(stmt);
+  const FunctionDecl *helper = nullptr;
+  return call && call->callee && call->callee->hasBody(helper) &&
+                 helper->getBody() && !isLibrary(*helper)
+             ? helper
+             : nullptr;
 }
 
-UnservedAccess findAccess(const OMPExecutableDirective &directive) {
+/// The text alone tells. Inner constructs have remarks of their own, and what
+/// one thread runs for the team is serial.
+class Search {
+public:
+  void search(const Stmt &code) {
+    forEachChild(code, [&](const Stmt &stmt) {
+      const auto *inner = dyn_cast<OMPExecutableDirective>(&stmt);
+      if (found.updates ||
+          (inner &&
+           (startsParallelWork(*inner) ||
+            isa<OMPForDirective, OMPForSimdDirective, OMPSingleDirective,
+                OMPMasterDirective, OMPMaskedDirective>(stmt))))
+        return;
+      const FunctionDecl *helper = helperCalledBy(stmt);
+      const auto isIndirect = [](const Stmt &part) {
+        return indexOf(part) && anyIn(*indexOf(part), indexOf);
+      };
+      if (isGuard(stmt) ? anyIn(stmt,
+                                [](const Stmt &part) {
+                                  return indexOf(part) &&
+                                         holds<DeclRefExpr>(*indexOf(part));
+                                })
+                        : helper && anyIn(stmt, isIndirect) &&
+                              anyIn(*helper->getBody(), isGuard))
+        found = {&stmt, true};
+      else if (!found.site && isIndirect(stmt))
+        found = {&stmt, false};
+      search(stmt);
+      if (helper && entered.size() < mostHelpers &&
+          entered.insert(helper).second)
+        search(*helper->getBody());
+    });
+  }
+
   UnservedAccess found;
+
+private:
+  static constexpr size_t mostHelpers = 64;
+  std::set<const FunctionDecl *> entered;
+};
+
+UnservedAccess findAccess(const OMPExecutableDirective &directive) {
+  Search search;
   if (startsParallelWork(directive))
-    search(directive, found);
-  return found;
+    search.search(directive);
+  return search.found;
 }
 
 } // namespace
