@@ -76,7 +76,9 @@ def launched(rng, kernel, body):
         kernel.helpers.append(
             f"struct Body@ {{\nData@ *d;\nvoid operator()(long i) const {{\n{body}\n}}\n}};")
         return call.format("Body@{d}")
-    counter = rng.choice(["long", "const long", "auto", "const long &", "auto &&"])
+    # GCC 12 does not give a task its own copy of a generic lambda's reference.
+    counter = rng.choice(["long", "const long", "auto"]
+                         + ["const long &", "auto &&"] * ("omp task" not in body))
     closure = f"[{rng.choice('&=')}]({counter} i) {{\n{body}\n}}"
     if rng.random() < 0.3:
         return f"const auto body = {closure};\n" + call.format("body")
