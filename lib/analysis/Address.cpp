@@ -159,7 +159,8 @@ bool isPunned(const Expr &lvalue) {
        mayAlias(step.isArrow ? step.base->getType()->getPointeeType()
                              : step.base->getType())))
     return true;
-  return step.staysInside() && isPunned(*step.base);
+  return (step.staysInside() || step.kind == Kind::Same) &&
+         isPunned(*step.base);
 }
 
 bool isPacked(const FieldDecl &field) {
@@ -178,7 +179,8 @@ bool isPacked(const FieldDecl &field) {
 bool isPacked(const Expr &lvalue) {
   const Step step = stepOf(spelled(lvalue));
   return (step.field && isPacked(*step.field)) ||
-         (step.staysInside() && isPacked(*step.base));
+         ((step.staysInside() || step.kind == Kind::Same) &&
+          isPacked(*step.base));
 }
 
 bool mayBeFlexible(const FieldDecl &field) {

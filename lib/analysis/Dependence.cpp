@@ -69,18 +69,23 @@ const VarDecl *arrayAround(const Expr &element) {
              : nullptr;
 }
 
-/// The variable or temporary that a reference parameter is bound to, or a part
-/// of. Null if it denotes anything else.
+/// The variable or temporary that a reference is bound to, or a part of. Null
+/// if it denotes anything else.
 std::pair<const Expr *, const Frame *> valueBehind(const VarDecl &reference,
                                                    const Frame &frame) {
-  const Expr *argument = frame.argumentFor(reference);
-  if (!argument)
+  const Expr *bound = frame.argumentFor(reference);
+  const Frame *binder = bound ? frame.caller : &frame;
+  if (!isa<ParmVarDecl>(reference) && isLocalTo(reference, *frame.function))
+    bound = reference.getInit();
+  if (!bound)
     return {};
-  const VarDecl *variable = variableBehind(*objectAround(*argument));
+  const VarDecl *variable = variableBehind(*objectAround(*bound));
   if (variable && variable->getType()->isReferenceType())
-    return valueBehind(*variable, *frame.caller);
-  if (variable || isa<MaterializeTemporaryExpr>(bare(*argument)))
-    return {argument, frame.caller};
+    return variable == &reference && binder == &frame
+               ? std::pair<const Expr *, const Frame *>()
+               : valueBehind(*variable, *binder);
+  if (variable || isa<MaterializeTemporaryExpr>(bare(*bound)))
+    return {bound, binder};
   return {};
 }
 

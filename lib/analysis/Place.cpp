@@ -343,7 +343,7 @@ Places Locator::behindVariable(const VarDecl &variable, const Frame &frame) {
     return {};
 
   const VariableUses &uses = variables.of(*frame.function).of(variable);
-  if (isPointer && uses.escapes() && !isFixed)
+  if (!isFixed && (isPointer ? uses.escapes() : uses.isLent()))
     return frame.caller ? only(Root::Unknown) : opaque;
   Places places;
   if (const Expr *argument = frame.argumentFor(variable)) {

@@ -1,4 +1,5 @@
 #include "analysis/Variables.h"
+#include "analysis/Library.h"
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -8,6 +9,29 @@
 using namespace clang;
 
 namespace ie {
+namespace {
+
+/// Each use counts once: `++` and assignments are not among `otherUses`.
+const VarDecl *variableViewedBy(const Stmt &stmt) {
+  const auto isConst = [](const Expr *expr) {
+    return expr->getType().isConstQualified();
+  };
+  if (const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt))
+    return cast->isGLValue() && isConst(cast) && !isConst(cast->getSubExpr())
+               ? variableNamedBy(cast->getSubExpr()->IgnoreParenBaseCasts())
+               : nullptr;
+  const std::optional<CallParts> call = asCall(stmt);
+  if (!call || !call->callee || !call->object || !isAccessor(*call->callee))
+    return nullptr;
+  const Expr *object = call->object->IgnoreParenBaseCasts();
+  const OverloadedOperatorKind op = call->callee->getOverloadedOperator();
+  return CXXOperatorCallExpr::isAssignmentOp(op) || op == OO_PlusPlus ||
+                 op == OO_MinusMinus || isConst(object) != isConst(call->object)
+             ? nullptr
+             : variableNamedBy(object);
+}
+
+} // namespace
 
 Variables::Variables(const Stmt &code) {
   const auto direct = [&](const Expr *expr) -> VariableUses * {
@@ -22,6 +46,8 @@ Variables::Variables(const Stmt &code) {
       (replaces ? use->values : use->steps).push_back(right);
   };
   forEachDescendant(code, [&](const Stmt &stmt) {
+    if (const VarDecl *viewed = variableViewedBy(stmt))
+      ++uses[viewed].viewings;
     if (const auto *name = dyn_cast<DeclRefExpr>(&stmt)) {
       if (const VarDecl *variable = variableNamedBy(name))
         ++uses[variable].otherUses;

@@ -20,8 +20,12 @@ struct VariableUses {
   bool isPrivatised = false; ///< By a clause of some directive.
   /// Uses that neither read nor write it on the spot, such as `&v`.
   int otherUses = 0;
+  /// Of those, the uses as a constant, or as the object of a library's
+  /// accessor.
+  int viewings = 0;
 
   bool escapes() const { return otherUses > 0; }
+  bool isLent() const { return otherUses > viewings; }
   bool changes() const {
     return isDeclared || !values.empty() || !steps.empty();
   }

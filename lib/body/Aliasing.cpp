@@ -112,17 +112,8 @@ bool Aliasing::mayHaveChangedOwner(const Place &place) const {
   if (!isNamedObject(place) || !isLocalTo(*place.variable, function) ||
       !place.fields.empty() || !isContiguous(place.variable->getType()))
     return true;
-  int loans = effects.variables.of(function).of(*place.variable).otherUses;
-  forEachDescendant(*function.getBody(), [&](const Stmt &stmt) {
-    const auto *cast = dyn_cast<ImplicitCastExpr>(&stmt);
-    const std::optional<CallParts> call = asCall(stmt);
-    if (cast && cast->getType().isConstQualified())
-      loans -= variableNamedBy(cast->getSubExpr()) == place.variable;
-    else if (call && call->callee && isAccessor(*call->callee))
-      loans -= variableNamedBy(call->object) == place.variable;
-  });
-  return loans > 0 ||
-         effects.variables.of(function).of(*place.variable).values.size() > 1;
+  const VariableUses &uses = effects.variables.of(function).of(*place.variable);
+  return uses.isLent() || uses.values.size() > 1;
 }
 
 /// True if `other` cannot lead into `object`.

@@ -143,6 +143,12 @@ bool Body::isPrivate(const Places &places) const {
   });
 }
 
+bool Body::mayBeOwn(const Place &place) const {
+  return isPrivate({place}) || place.root == Place::Root::Temporary ||
+         (place.variable && (sharing.changed.of(*place.variable).isDeclared ||
+                             place.variable->isExceptionVariable()));
+}
+
 const Access *Body::findPointerStore() const {
   const auto found = llvm::find_if(accesses, [&](const Access &access) {
     // Locators follow a named pointer, and what the iteration itself declares.
@@ -153,6 +159,9 @@ const Access *Body::findPointerStore() const {
                      (place.variable &&
                       (sharing.changed.of(*place.variable).isDeclared ||
                        (place.variable->getType()->isPointerType() &&
+                        access.object == access.site &&
+                        variableNamedBy(&spelled(*access.object)) ==
+                            place.variable &&
                         isLocalTo(*place.variable, *access.frame->function)))));
            });
   });

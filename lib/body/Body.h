@@ -84,6 +84,9 @@ public:
     return frame.caller && helperCalls.at(&frame).dropsResult;
   }
   bool isPrivate(const Places &places) const;
+  /// True also for what is reached through a variable of the iteration's whose
+  /// value is not known.
+  bool mayBeOwn(const Place &place) const;
   /// Unlike `dependence`, it notes no load.
   Dependence dependenceOf(const clang::Expr &expr, const Frame &frame) const {
     return DependenceFinder(effects.variables, sharing.changed,

@@ -76,9 +76,9 @@ def launched(rng, kernel, body):
         kernel.helpers.append(
             f"struct Body@ {{\nData@ *d;\nvoid operator()(long i) const {{\n{body}\n}}\n}};")
         return call.format("Body@{d}")
-    # GCC 12 does not give a task its own copy of a generic lambda's reference.
-    counter = rng.choice(["long", "const long", "auto"]
-                         + ["const long &", "auto &&"] * ("omp task" not in body))
+    # GCC 12 and Clang 19 miscompile a task in a generic lambda.
+    counter = rng.choice(["long", "const long"]
+                         + ["auto", "const long &", "auto &&"] * ("omp task" not in body))
     closure = f"[{rng.choice('&=')}]({counter} i) {{\n{body}\n}}"
     if rng.random() < 0.3:
         return f"const auto body = {closure};\n" + call.format("body")
@@ -120,7 +120,13 @@ def hidden_update(rng, kernel, array, row, offset, value):
 def hidden_load(rng, kernel, array, index):
     """An element that a helper, a record or a lambda gives."""
     name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
-    way = rng.choice(["helper", "record"] + ["lambda", "method", "lent"] * kernel.is_cxx)
+    way = rng.choice(["helper", "record"] + ["lambda", "method", "lent", "led"] * kernel.is_cxx)
+    if way == "led":
+        kernel.helpers.append(
+            f"static void {name}Lead(const T@ *&p, const T@ *to) {{ p = to; }}\n"
+            f"static T@ {name}(const T@ *a, long k) {{\nconst T@ own[2] = {{a[k], a[k]}}, *p = a;\n"
+            f"{name}Lead(p, own);\nreturn p[k & 1];\n}}")
+        return f"{name}({first}, {index})"
     if way in ("method", "lent"):
         kernel.helpers.append(
             f"struct __attribute__((may_alias)) {name}Row {{\n"

@@ -274,6 +274,7 @@ private:
   bool staysInArray(const Access &load) const {
     const Places places = body.aliasing.anchoredPlacesOf(load);
     return places.size() == 1 && !places[0].mayChangeArray &&
+           !body.mayBeOwn(places[0]) &&
            !body.aliasing.identityOf(load).empty() &&
            !body.dependenceOf(*load.object, *load.frame).changesArray;
   }

@@ -98,12 +98,8 @@ std::optional<Refusal> TargetDrafter::checkTarget(const GuardedUpdate &guarded,
   const Update &update = guarded.update;
   const Operator family = familyOf(update.terms.front().op);
   // A deferred update must not outlive its element.
-  if (llvm::any_of(guarded.places, [&](const Place &place) {
-        return body.isPrivate({place}) ||
-               place.root == Place::Root::Temporary ||
-               (place.variable &&
-                sharing.changed.of(*place.variable).isDeclared);
-      }))
+  if (llvm::any_of(guarded.places,
+                   [&](const Place &place) { return body.mayBeOwn(place); }))
     return refusalAt(unit, Reason::PrivateTarget, *update.element);
   const bool isBehindPointer =
       llvm::any_of(guarded.places, [](const Place &place) {
