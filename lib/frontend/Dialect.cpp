@@ -19,7 +19,7 @@ constexpr std::pair<StringRef, StringRef> gccTypes[] = {
 /// Options that print, write files, turn warnings into errors, or have values
 /// at which Clang would stop.
 bool onlyGetsInTheWay(StringRef option) {
-  static constexpr StringLiteral prefixes[] = {
+  static constexpr StringRef prefixes[] = {
       "-W",           "-pedantic",      "--pedantic",   "-save-temps",
       "--save-temps", "--serialize",    "-ftime-",      "-fplugin",
       "-fprofile-",   "-fdiagnostics-", "-fmax-errors", "-mtune=",
@@ -76,9 +76,9 @@ std::vector<std::string> macrosForExpandedHeaders(StringRef text) {
 }
 
 std::string withoutGccBuiltins(StringRef text) {
-  static constexpr StringLiteral sequence =
+  static constexpr StringRef sequence =
       "__make_integer_seq<integer_sequence,_Tp,_Num>";
-  static constexpr std::pair<StringLiteral, StringLiteral> replacements[] = {
+  static constexpr std::pair<StringRef, StringRef> replacements[] = {
       {"using __type = _Index_tuple<__integer_pack(_Num)...>",
        "__ie_index_tuple"},
       {"integer_sequence<_Tp, __integer_pack(_Num)...>", sequence},
