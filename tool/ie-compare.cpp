@@ -120,6 +120,11 @@ Error checkPage(const Options &options) {
                : Error::success();
   if (sys::fs::is_directory(page))
     return createStringError(page + ": is a directory");
+  if (any_of(options.plan.command, [&](const std::string &word) {
+        return sys::fs::equivalent(word, page);
+      }))
+    return createStringError(
+        page + ": is a program or its input; --html takes the page's name");
   // As in `--html ./solver input.txt`, where the file's name was left out.
   if (sys::fs::is_regular_file(page) &&
       !sys::path::extension(page).starts_with_insensitive(".htm"))
