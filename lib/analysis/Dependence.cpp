@@ -34,21 +34,13 @@ std::pair<const VarDecl *, const Frame *> localBehind(const Expr &lvalue,
   return {owner, frame.caller};
 }
 
-/// The object that `lvalue` is, or is a member of, through bindings.
+/// The object that `lvalue` is, or is a member of.
 const Expr *objectAround(const Expr &lvalue) {
   const Expr *object = bare(lvalue).IgnoreParenImpCasts();
   if (const auto *member = dyn_cast<MemberExpr>(object);
       member && !member->isArrow())
     return objectAround(*member->getBase());
   return object;
-}
-
-/// A structured binding stands for the object that it is a part of.
-const VarDecl *variableBehind(const Expr &expr) {
-  const auto *name = dyn_cast<DeclRefExpr>(&expr);
-  return name && isa<VarDecl, BindingDecl>(name->getDecl())
-             ? name->getDecl()->getPotentiallyDecomposedVarDecl()
-             : nullptr;
 }
 
 /// The variable in whose own bytes `element` lies: an array, or one of the

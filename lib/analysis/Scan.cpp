@@ -132,6 +132,14 @@ Access accessTo(const Expr &lvalue, bool isPointer, bool writes,
   return access;
 }
 
+const Expr *operandOf(const CallParts &call, int parameter) {
+  if (parameter == Touch::thisParameter)
+    return call.object;
+  return size_t(parameter) < call.arguments.size()
+             ? call.arguments[size_t(parameter)]
+             : nullptr;
+}
+
 void Scan::scan(const Stmt &stmt, const Frame &frame) {
   if (effects.depth >= deepestScan)
     return noteUnknown(stmt, "code nested too deeply");
@@ -531,10 +539,7 @@ void Scan::addEffects(const FunctionDecl &callee, const CallParts &call,
     const bool isThis = touch.parameter == Touch::thisParameter;
     if (touch.root == Touch::Root::Parameter ||
         touch.root == Touch::Root::ParameterArray) {
-      const Expr *argument = isThis ? call.object
-                             : size_t(touch.parameter) < call.arguments.size()
-                                 ? call.arguments[size_t(touch.parameter)]
-                                 : nullptr;
+      const Expr *argument = operandOf(call, touch.parameter);
       // The object under construction or destruction is the caller's own.
       if (!argument && isThis &&
           isa<CXXConstructorDecl, CXXDestructorDecl>(callee))

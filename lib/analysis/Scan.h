@@ -31,6 +31,9 @@ struct Access {
 Access accessTo(const clang::Expr &lvalue, bool isPointer, bool writes,
                 const Frame &frame, EffectAnalysis &effects);
 
+/// What the call gives for a Touch's parameter, or null.
+const clang::Expr *operandOf(const CallParts &call, int parameter);
+
 /// The side of an `if` or a `?:` that an enumerator rules out, or null. Older
 /// libraries spell `if constexpr` so.
 const clang::Stmt *deadBranchOf(const clang::Stmt &stmt);

@@ -106,13 +106,17 @@ const VarDecl *variableNamedBy(const Expr *expr) {
   return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
 }
 
+const VarDecl *variableBehind(const Expr &expr) {
+  const auto *name = dyn_cast<DeclRefExpr>(&expr);
+  return name && isa<VarDecl, BindingDecl>(name->getDecl())
+             ? name->getDecl()->getPotentiallyDecomposedVarDecl()
+             : nullptr;
+}
+
 bool uses(const Stmt &code, llvm::function_ref<bool(const VarDecl &)> matches) {
   return anyIn(code, [&](const Stmt &stmt) {
     const auto *name = dyn_cast<DeclRefExpr>(&stmt);
-    const VarDecl *variable =
-        name && isa<VarDecl, BindingDecl>(name->getDecl())
-            ? name->getDecl()->getPotentiallyDecomposedVarDecl()
-            : nullptr;
+    const VarDecl *variable = name ? variableBehind(*name) : nullptr;
     return variable && matches(*variable);
   });
 }

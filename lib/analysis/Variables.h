@@ -43,6 +43,8 @@ private:
 
 /// The variable that `expr` names, if it names one.
 const clang::VarDecl *variableNamedBy(const clang::Expr *expr);
+/// The same, where a structured binding stands for the object that it is in.
+const clang::VarDecl *variableBehind(const clang::Expr &expr);
 
 /// True if `code` names a variable that `matches`.
 bool uses(const clang::Stmt &code,

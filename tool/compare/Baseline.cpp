@@ -231,13 +231,9 @@ Baseline::Finding Baseline::compare(StringRef output) const {
     all.add(compare(orders, std::exchange(shapes[shape], {})));
   for (const auto &[shape, series] : unsteady)
     all.add(compare(series, std::exchange(shapes[shape], {})));
-  Lines stray;
-  for (const auto &[shape, lines] : shapes)
-    append_range(stray, lines);
+  const Lines stray = inPrintedOrder(shapes);
   for (const Line &line : stray)
     all.setAside += line.words + line.numbers.size();
-  sort(stray,
-       [](const Line &a, const Line &b) { return a.position < b.position; });
   // A line that is missing has most likely become one that is new.
   if (all.certain && !all.certain->optimized) {
     const auto changed = find_if(stray, [&](const Line &line) {

@@ -175,6 +175,15 @@ Shapes shapesOf(StringRef output) {
   return shapes;
 }
 
+Lines inPrintedOrder(const Shapes &shapes) {
+  Lines all;
+  for (const auto &[shape, lines] : shapes)
+    append_range(all, lines);
+  sort(all,
+       [](const Line &a, const Line &b) { return a.position < b.position; });
+  return all;
+}
+
 Masks::Masks(ArrayRef<std::string> originals) {
   std::map<std::string, size_t> runsByShape;
   for (const std::string &text : originals)
@@ -201,13 +210,10 @@ Masks::Masks(ArrayRef<std::string> originals) {
 }
 
 Lines Masks::strayLinesOf(StringRef output) const {
-  Lines stray;
-  for (const auto &[shape, lines] : shapesOf(output))
-    if (!commonShapes.count(shape))
-      append_range(stray, lines);
-  sort(stray,
-       [](const Line &a, const Line &b) { return a.position < b.position; });
-  return stray;
+  Shapes shapes = shapesOf(output);
+  for (const std::string &shape : commonShapes)
+    shapes.erase(shape);
+  return inPrintedOrder(shapes);
 }
 
 std::string Masks::apply(StringRef output) const {

@@ -26,6 +26,7 @@ using Shapes = std::map<std::string, Lines>;
 
 /// The runtime's own messages are no part of the output.
 Shapes shapesOf(llvm::StringRef output);
+Lines inPrintedOrder(const Shapes &shapes);
 
 /// Hides the words that differ between original runs, such as the names of
 /// temporary files, so that the rest of their lines can be compared.

@@ -147,10 +147,7 @@ llvm::SmallVector<const Expr *, 2> recordsLentTo(const Stmt &stmt,
   }
   llvm::SmallVector<const Expr *, 2> records;
   for (const auto &[parameter, writes] : isWritten) {
-    const Expr *operand = parameter == Touch::thisParameter ? call->object
-                          : size_t(parameter) < call->arguments.size()
-                              ? call->arguments[size_t(parameter)]
-                              : nullptr;
+    const Expr *operand = operandOf(*call, parameter);
     if (operand && !writes && !known.synchronises && operand->isLValue() &&
         spelled(*operand).isLValue() && operand->getType()->isRecordType())
       records.push_back(operand);

@@ -42,6 +42,20 @@ const FunctionDecl *helperCalledBy(const Stmt &stmt) {
              : nullptr;
 }
 
+bool isIndirect(const Stmt &stmt) {
+  return indexOf(stmt) && anyIn(*indexOf(stmt), indexOf);
+}
+
+/// A guard on an element, or a call that gives one to a `helper` with a guard.
+bool isGuardedUpdate(const Stmt &stmt, const FunctionDecl *helper) {
+  if (isGuard(stmt))
+    return anyIn(stmt, [](const Stmt &part) {
+      return indexOf(part) && holds<DeclRefExpr>(*indexOf(part));
+    });
+  return helper && anyIn(stmt, isIndirect) &&
+         anyIn(*helper->getBody(), isGuard);
+}
+
 /// The text alone tells. Inner constructs have remarks of their own, and what
 /// one thread runs for the team is serial.
 class Search {
@@ -56,16 +70,7 @@ public:
                 OMPMasterDirective, OMPMaskedDirective>(stmt))))
         return;
       const FunctionDecl *helper = helperCalledBy(stmt);
-      const auto isIndirect = [](const Stmt &part) {
-        return indexOf(part) && anyIn(*indexOf(part), indexOf);
-      };
-      if (isGuard(stmt) ? anyIn(stmt,
-                                [](const Stmt &part) {
-                                  return indexOf(part) &&
-                                         holds<DeclRefExpr>(*indexOf(part));
-                                })
-                        : helper && anyIn(stmt, isIndirect) &&
-                              anyIn(*helper->getBody(), isGuard))
+      if (isGuardedUpdate(stmt, helper))
         found = {&stmt, true};
       else if (!found.site && isIndirect(stmt))
         found = {&stmt, false};
