@@ -14,7 +14,7 @@ void Guide::open(const Execution &newExecution, Order &newOrder,
   isPermuted = execution->isPermuted &&
                (lane->threads > 1 || !(execution->traits & IE_NEEDS_TEAM));
   footprint = {};
-  hull = {};
+  kept = {};
   tracedBatch = {};
   done = restoredUntil = 0;
   surveySeconds = neededStake = 0;
@@ -81,10 +81,8 @@ ie_batch Guide::nextBatch(long position, long sliceEnd, long stripEnd) {
   if (done >= nextLook)
     keepPace();
   // The body as written shows no addresses.
-  if (traces && !executes && execution->course.traces) {
-    hasGivenUp = true;
-    stopListening();
-  }
+  if (traces && !executes && execution->course.traces)
+    giveUp();
 
   const uint32_t *const iterations =
       isPermuted ? order->route.iterations.data<uint32_t>() + position
@@ -163,12 +161,17 @@ void Guide::keepPace() {
   }
   if (traces)
     foresee(time, room);
-  hasGivenUp = room < 0 || neededStake > 0 || (traces && order->isTraceVoid);
-  nextLook = hasGivenUp ? LONG_MAX : done + stride.next(time, room);
-  if (hasGivenUp) {
-    order->isTraceVoid = true;
-    stopListening();
-  }
+  if (room < 0 || neededStake > 0 || (traces && order->isTraceVoid))
+    giveUp();
+  else
+    nextLook = done + stride.next(time, room);
+}
+
+/// For the rest of the execution, even if the stake comes back.
+void Guide::giveUp() {
+  hasGivenUp = order->isTraceVoid = true;
+  nextLook = LONG_MAX;
+  stopListening();
 }
 
 /// Sorts what is left of a strip, which then streams through its own arrays.

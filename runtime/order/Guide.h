@@ -53,6 +53,7 @@ private:
   void endSurvey();
   double expectedSeconds() const;
   void keepPace();
+  void giveUp();
   void foresee(double time, double room);
   void fetch(size_t position, size_t stripEnd) const;
   void restoreOrder(long position, long stripEnd);
@@ -73,7 +74,7 @@ private:
   ie_batch tracedBatch = {}; ///< Under way, from that position on.
   long tracedPosition = 0;
   Trace trace;
-  Range hull;
+  Router::Share kept;
   Array<OrderSurvey> survey; ///< One, while this thread surveys.
 
   Stride stride;

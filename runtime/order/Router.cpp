@@ -46,11 +46,6 @@ double Router::price(const Prospect &prospect, long trips, unsigned threads) {
              (prospect.method == Method::Cluster ? passesToCluster : 2);
 }
 
-void Router::enrol(unsigned thread, Range rows, bool hasGivenUp) {
-  members[thread].traced = rows;
-  members[thread].words[0].givesUp = hasGivenUp;
-}
-
 bool Router::step(Route &route, unsigned thread, unsigned threads,
                   double deadline) {
   Member &member = members[thread];
@@ -116,8 +111,13 @@ Router::Stage Router::run(Route &route, unsigned thread, unsigned threads,
 }
 
 Router::Stage Router::begin(Member &member, unsigned threads) const {
-  for (unsigned other = 0; other < threads; ++other)
-    member.hull = member.hull.joined(members[other].traced);
+  size_t filled = 0;
+  for (unsigned other = 0; other < threads; ++other) {
+    filled += members[other].share.iterations;
+    member.hull = member.hull.joined(members[other].share.rows);
+  }
+  if (filled != trips)
+    return Stage::Failed;
   while (member.hull.size() >> member.shift >= buckets - 1)
     ++member.shift;
   // A label for each row must not outweigh the trace.

@@ -20,9 +20,14 @@ public:
   uint32_t *rowsOf(size_t iteration) const {
     return traced.data<uint32_t>() + iteration * width;
   }
-  /// A thread's report, before its first step. `rows` is the hull of those that
-  /// it traced, unless it gave up.
-  void enrol(unsigned thread, Range rows, bool hasGivenUp);
+  /// What one thread has filled.
+  struct Share {
+    size_t iterations = 0;
+    Range rows; ///< Their hull.
+  };
+  /// Before the thread's first step. There is no route unless the shares make
+  /// up the loop: any other iteration's rows are whatever the memory held.
+  void enrol(unsigned thread, Share share) { members[thread].share = share; }
   /// False, for all threads alike, after the last. The team gives up between
   /// two steps once `deadline` has passed.
   bool step(Route &route, unsigned thread, unsigned threads, double deadline);
@@ -51,7 +56,8 @@ private:
     size_t unlabelled = 0;
   };
   struct alignas(cacheLine) Member {
-    Range traced, hull;
+    Share share;
+    Range hull;
     Stage stage = Stage::Enrolled;
     unsigned steps = 0, shift = 0;
     Word words[2];

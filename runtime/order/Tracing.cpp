@@ -80,12 +80,13 @@ void Guide::keep(size_t iteration, const RowList &list) {
   for (const uintptr_t row : list) {
     const uintptr_t number = row - order->prospect.rowBias;
     if (number != noRow && number <= UINT32_MAX) {
-      hull = hull.joined({number, number + 1});
+      kept.rows = kept.rows.joined({number, number + 1});
       *next++ = uint32_t(number);
     }
   }
   while (next != first + order->router.rowsPerIteration())
     *next++ = noRow;
+  ++kept.iterations;
 }
 
 /// A trace that is cut short is worth nothing, so it had better stop early.
@@ -138,7 +139,7 @@ bool Guide::plan() {
   if (!execution->course.traces)
     return false;
   if (!std::exchange(isEnrolled, true)) {
-    order->router.enrol(lane->thread, hull, hasGivenUp);
+    order->router.enrol(lane->thread, kept);
     planningDeadline = execution->isPaced ? began + execution->originalSeconds +
                                                 execution->stake
                                           : HUGE_VAL;

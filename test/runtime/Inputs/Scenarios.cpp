@@ -170,6 +170,17 @@ void edges() {
   }
 }
 
+/// With IE_STRATEGY=erratic, many traces are cut short at some iteration, and
+/// no route may be made of what they leave. Each trip count starts afresh.
+void traces() {
+  for (int round = 0; round < 300; ++round) {
+    const Edges loop = {grid(1000 + round, true), 1, true, 7};
+    std::vector<long> values(loop.nodes.size());
+    for (int step = 0; step < 12; ++step)
+      loop.check(values);
+  }
+}
+
 size_t residentBytes() {
   size_t size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
@@ -387,6 +398,7 @@ int main(int count, char **names) {
       {"gathers", gathers},
       {"overruns", overruns},
       {"edges", edges},
+      {"traces", traces},
       {"locality", locality},
       {"slices", slices},
       {"many", [] { many(2); }},
