@@ -101,6 +101,11 @@ const Expr &spelled(const Expr &expr) {
   return inner == &expr ? expr : spelled(*inner);
 }
 
+bool isUserConversion(const Expr &expr) {
+  const auto *call = dyn_cast<CXXMemberCallExpr>(&spelled(expr));
+  return call && isa_and_nonnull<CXXConversionDecl>(call->getMethodDecl());
+}
+
 Step stepOf(const Expr &written) {
   const Expr &expr = bare(written);
   if (const auto *name = dyn_cast<DeclRefExpr>(&expr))

@@ -51,6 +51,9 @@ const clang::Expr &bare(const clang::Expr &expr);
 /// The expression as the user wrote it, before any conversion.
 const clang::Expr &spelled(const clang::Expr &expr);
 
+/// True if `expr` calls a conversion operator, which its text alone would not.
+bool isUserConversion(const clang::Expr &expr);
+
 /// The outermost lvalue that `lvalue` lies inside, as `a` is for `a.b[i].c`.
 const clang::Expr &wholeObjectOf(const clang::Expr &lvalue);
 

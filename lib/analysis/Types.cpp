@@ -40,6 +40,8 @@ std::string aliasClassOf(QualType type, const ASTContext &ast) {
   QualType element = ast.getBaseElementType(type.getNonReferenceType());
   if (mayAlias(element))
     return "";
+  if (const auto *atomic = element->getAs<AtomicType>())
+    element = atomic->getValueType();
   if (const auto *complex = element->getAs<ComplexType>())
     element = complex->getElementType();
   if (element->isAnyPointerType() || element->isMemberPointerType() ||

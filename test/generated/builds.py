@@ -20,7 +20,7 @@ class Build:
         self.uses_database = rng.random() < 0.15
         self.has_macros = not self.is_cxx and rng.random() < 0.15
         self.is_packed = not self.is_cxx and rng.random() < 0.15
-        self.has_vectors = self.is_cxx and rng.random() < 0.25
+        self.has_library = self.is_cxx and rng.random() < 0.25
         # What the program means depends on these.
         self.meaning = ["-fopenmp", "-pthread", "-w", "-D_GNU_SOURCE"]
         self.meaning += MACROS * self.has_macros + ["-fpack-struct"] * self.is_packed

@@ -99,7 +99,7 @@ class Ordered:
         else:
             self.make_dependent()
         self.prefix = rng.choice(["s->", ""])
-        self.counter = rng.choice(["long", "int"] + ["std::size_t"] * build.has_vectors)
+        self.counter = rng.choice(["long", "int"] + ["std::size_t"] * build.has_library)
 
     def make_dependent(self):
         self.hazards.add("order")

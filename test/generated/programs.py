@@ -192,7 +192,10 @@ def add_program(seed, files):
 def generate(seeds):
     """For seeds of one batch: the text of each file by name, and each program's hazards."""
     build, include = Build(seeds[0]), '#include "data.h"\n'
-    files = {"data.h": "#include <vector>\n" * build.has_vectors + HEADER, "kernels": include,
+    headers = ["atomic", "mutex", "vector"] * build.has_library
+    headers += ["stdatomic.h"] * (not build.is_cxx)
+    files = {"data.h": "".join(f"#include <{name}>\n" for name in headers) + HEADER,
+             "kernels": include,
              "second": include, "main": SUPPORT + layers.DRIVER}
     hazards = {seed: add_program(seed, files) for seed in seeds}
     cases = "".join(f"case {seed}: program{seed}(); return 0;\n" for seed in seeds)

@@ -98,7 +98,7 @@ def instances_in_two_units(p):
 
 @twist("names", is_cxx)
 def names_that_look_alike(p):
-    if p.build.has_vectors:
+    if p.build.has_library:
         member, field, fill = "std::vector<int>", "weight", "std::vector<int>(s->n, {})"
     else:
         member, field, fill = "View<int>", "weight.first", "View<int>{{ones@ + {}}}"
@@ -309,14 +309,14 @@ def recurrence_within_chunks(p):
     p.statements.append("s->out[i] = (i % 7 ? s->out[i - 1] : 0) + s->idx[i];")
 
 
-@twist("lock", lambda p: p.build.has_vectors)
+@twist("lock", lambda p: p.build.has_library)
 def iterator_under_lock(p):
     p.guard, p.region, p.route, p.locked = "critical", "combined", "inline", "++next;"
     p.locals = "std::vector<char> work(2 * s->n);\nauto next = work.begin();"
     p.after_region = "s->seen[1] = next - work.begin();"
 
 
-@twist("false proof", lambda p: p.build.has_vectors)
+@twist("false proof", lambda p: p.build.has_library)
 def swapped_vectors(p):
     p.region = "combined"
     add_to_integers(p)
@@ -420,3 +420,40 @@ def callee_takes_an_xvalue(p):
 @twist("bounds")
 def bound_names_the_counter(p):
     p.header = "for (int i = 0; i < (__typeof__(i))s->n; ++i)"
+
+
+@twist("atomic type", lambda p: p.build.has_library or not p.is_cxx)
+def atomic_objects(p):
+    space = "std::" * p.is_cxx
+    p.shared = f"extern {'std::atomic<long>' if p.is_cxx else '_Atomic long'} hits@[6100];"
+    p.main += p.shared.removeprefix("extern ") + "\n"
+    cell, relaxed = "hits@[s->idx[i]]", f"{space}memory_order_relaxed"
+    p.statements += p.rng.sample([
+        f"{cell} += i;", f"{cell}--;", f"{space}atomic_fetch_sub(&{cell}, 3L);",
+        f"{space}atomic_fetch_add_explicit(hits@ + s->idx[i], (long)i, {relaxed});",
+        "for (int c = 0; c < 12; ++c) hits@[s->idx[i] + c] += c;",
+    ] + [f"{cell}.fetch_add(i, {relaxed});", f"(&{cell})->fetch_sub(2);"] * p.is_cxx, 2)
+    p.finish = 'for (int k = 0; k < 6100; ++k) MIX((long)hits@[k]);\nprintf("%lx\\n", hash);'
+
+
+@twist("lock")
+def input_under_lock_past_nowait(p):
+    add_to_integers(p)
+    p.guard, p.region, p.clauses = "atomic", "region", " schedule(static, 3000) nowait"
+    p.shared, p.main = "extern int share@[32];", p.main + "int share@[32] = {5};\n"
+    p.statements.append("omp_set_lock(s->lock);\nconst int total = share@[0] + share@[31];\n"
+                        "omp_unset_lock(s->lock);\ns->out[i] += total;")
+    p.after_loop = ("omp_set_lock(s->lock);\n--share@[0];\nsched_yield();\n++share@[31];\n"
+                    "omp_unset_lock(s->lock);")
+
+
+@twist("lock", lambda p: p.build.has_library)
+def library_mutex(p):
+    p.shared, p.main = "extern std::mutex mutexes@[8];", p.main + "std::mutex mutexes@[8];\n"
+    mutex, update = "mutexes@[s->idx[i] / 2 % 8]", "s->seen[s->idx[i]] += i;"
+    guard = p.rng.choice(["lock_guard", "unique_lock"])
+    p.statements.append(p.rng.choice([
+        f"{{ std::{guard}<std::mutex> held({mutex});\n{update} }}",
+        f"{{ std::{guard}<std::mutex> held({mutex});\nif (i % 3 == 0) continue;\n{update} }}",
+        f"{{ std::unique_lock<std::mutex> held({mutex});\n{update}\nheld.unlock(); }}",
+        f"{mutex}.lock();\n{update}\n{mutex}.unlock();"]))

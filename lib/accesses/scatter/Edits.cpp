@@ -181,11 +181,13 @@ struct Speller {
   void changeRow(Copy &copy, const UpdateEdit &update,
                  const ScatterPart::Edits &scope) const {
     const UpdateEdit::Row &row = *update.row;
-    std::string hold =
-        formatv("{0} = IE_ROW({1}, {2}, ({3}), ({4}) - ({5}));",
-                executor.name("row"), targetName(update.target),
-                nameOf(update.terms[0].op), executor.plain(update.element),
-                executor.plain(row.bound), executor.plain(row.counter));
+    std::string element = executor.plain(update.element);
+    if (const std::string through = toElement(update); !through.empty())
+      element = through + "(" + element + ")";
+    std::string hold = formatv(
+        "{0} = IE_ROW({1}, {2}, ({3}), ({4}) - ({5}));", executor.name("row"),
+        targetName(update.target), nameOf(update.terms[0].op), element,
+        executor.plain(row.bound), executor.plain(row.counter));
     for (const WatchEdit &watch : scope.watches) {
       if (!isCheckedBy(update, watch, scope))
         continue;
@@ -270,7 +272,10 @@ void ScatterPart::change(Copy &copy, size_t number,
   for (const size_t loop : scope.unrolled)
     copy.surround({loop, loop}, "IE_UNROLLED ", "");
   for (const auto &[first, lock] : scope.locks)
-    copy.replace(lock.first, {"(void)(", lock.second, ")"});
+    copy.replace(
+        lock.first,
+        {"(void)(", lock.second,
+         executor.unit.tokens[lock.first.last].is(tok::semi) ? ");" : ")"});
   for (const auto &[first, update] : scope.updates)
     speller.changeUpdate(copy, update, scope);
   for (const auto &[first, preview] : scope.previews)

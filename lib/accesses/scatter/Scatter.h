@@ -56,8 +56,7 @@ struct UpdateEdit {
 /// so halfway through what was under a lock. So it first shows the runtime each
 /// address that it will use there.
 struct Preview {
-  TokenRange
-      opener; ///< The call that sets the lock, or the body of `critical`.
+  TokenRange opener; ///< What sets the lock, or the body of `critical`.
   bool isCritical;
   std::map<size_t, TokenRange>
       reads;                ///< By last token, so inner ones come first.
@@ -77,7 +76,7 @@ struct ScatterPart : Part {
   struct Edits {
     std::map<size_t, UpdateEdit> updates; ///< By first token.
     std::set<WatchEdit> watches;
-    /// Lock calls, each to be reduced to its argument.
+    /// Lockings, each to be reduced to its lock.
     std::map<size_t, std::pair<TokenRange, TokenRange>> locks;
     std::map<size_t, Preview> previews; ///< By the first token of the opener.
     std::set<size_t> unrolled;          ///< The `for` of each such loop.
@@ -144,11 +143,13 @@ public:
     const clang::ForStmt *soleLoop;
   };
   std::vector<GuardedUpdate> updates;
-  /// What an executor does without: directives, calls and whole statements.
-  std::vector<Body::Located> pragmas, lockCalls, needless;
+  /// What an executor does without: directives and whole statements.
+  std::vector<Body::Located> pragmas, needless;
+  /// Statements that set or unset a lock, each with the lock's expression.
+  std::vector<std::pair<Body::Located, const clang::Expr *>> lockings;
   /// Code under a lock or `critical` that no other encloses.
   struct Section {
-    Body::Located opener; ///< The directive, or the call that sets the lock.
+    Body::Located opener; ///< The directive, or what sets the lock.
     llvm::SmallVector<const clang::Stmt *> statements;
     size_t firstAccess, endAccess, firstUpdate, endUpdate;
   };
@@ -166,13 +167,20 @@ using Spelling = size_t(ScatterReader &, llvm::ArrayRef<const clang::Stmt *>,
 #define IE_SPELLING(name) Spelling name;
 #include "Registry.def"
 
-/// A `__sync` or `__atomic` builtin, or an update through `std::atomic_ref`.
-/// `reference` is a variable of that class whose initializer may stand for it.
+/// A `__sync` or `__atomic` builtin, or an update of an atomic object or
+/// through a `std::atomic_ref`. `reference` is a variable of the last class,
+/// whose initializer may stand for it.
 std::optional<Update>
 matchAtomicCall(const clang::Stmt &statement, const clang::ASTContext &ast,
                 const clang::VarDecl *reference = nullptr);
 /// The `x` of `std::atomic_ref<T>(x)`.
 const clang::Expr *atomicRefTarget(const clang::Expr &object);
+/// The `T` of `std::atomic<T>` or `_Atomic T`, if that is a number; or else
+/// null.
+clang::QualType numberInAtomic(clang::QualType type);
+/// A method's object, or the pointer to it. Null if no text gives just that, as
+/// with an implicit `this` or an overloaded `->`.
+const clang::Expr *writtenObjectOf(const CallParts &call);
 
 /// Checks one instance's updates, and adds them to the part.
 class TargetDrafter {

@@ -121,7 +121,7 @@ std::optional<Refusal> TargetDrafter::checkTarget(const GuardedUpdate &guarded,
   if (llvm::any_of(guarded.places,
                    [](const Place &place) { return place.isMisaligned; }))
     return refusalAt(unit, Reason::UnsupportedUpdate, *update.element);
-  if ((guarded.guard != Guard::Atomic || update.isFence) &&
+  if ((guarded.guard == Guard::Reduction || update.isFence) &&
       !construct.teamMeets)
     return refusalAt(unit, Reason::NeedsBarrier, *update.statement);
   if (guarded.guard == Guard::Reduction) {
@@ -275,16 +275,19 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
 }
 
 std::optional<Refusal> TargetDrafter::dropGuards() {
-  for (const Body::Located &call : reader.lockCalls) {
-    const auto tokens =
-        drafter.tokensIn(*call.frame, call.stmt->getSourceRange());
-    const auto lock = drafter.tokensIn(
-        *call.frame, cast<CallExpr>(bare(*cast<Expr>(call.stmt)))
-                         .getArg(0)
-                         ->getSourceRange());
-    if (!tokens || !lock)
-      return refusalAt(unit, Reason::NotEditable, *call.stmt);
-    editsOf(*call.frame).locks[tokens->first] = {*tokens, *lock};
+  // A thread that is not in the loop may take the lock, even if it only guards
+  // reads here.
+  if (!reader.sections.empty() && !construct.teamMeets)
+    return refusalAt(unit, Reason::NeedsBarrier,
+                     *reader.sections[0].opener.stmt);
+  for (const auto &[locking, argument] : reader.lockings) {
+    const auto &[stmt, frame] = locking;
+    const auto tokens = drafter.tokensIn(*frame, stmt->getSourceRange()),
+               lock = drafter.tokensIn(*frame, argument->getSourceRange());
+    if (!tokens || !lock || spansConditional(unit, *tokens))
+      return refusalAt(unit, Reason::NotEditable, *stmt);
+    editsOf(*frame).locks[tokens->first] = {*tokens, *lock};
+    drafter.coverage.edited.insert({drafter.scopeOf(*frame), tokens->first});
   }
   for (const auto &[stmt, frame] : reader.needless) {
     const auto tokens = tokensOf(unit, *stmt);

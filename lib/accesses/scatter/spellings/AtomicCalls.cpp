@@ -1,8 +1,10 @@
-// The `__sync` and `__atomic` builtins, `std::atomic_ref`, and Kokkos' atomics.
+// The `__sync` and `__atomic` builtins, the atomic types of C and C++, and
+// Kokkos' atomics.
 
 #include "accesses/scatter/Scatter.h"
 #include "analysis/Kokkos.h"
 #include "analysis/Library.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -15,7 +17,7 @@ namespace {
 std::optional<Operator> operatorInName(StringRef name) {
   name = name.rtrim("0123456789").rtrim('_');
   if (!name.consume_front("__sync_") && !name.consume_front("__atomic_") &&
-      !name.starts_with("fetch_"))
+      !name.consume_front("__c11_atomic_") && !name.starts_with("fetch_"))
     return std::nullopt;
   const bool fetches =
       name.consume_front("fetch_and_") || name.consume_front("fetch_") ||
@@ -23,7 +25,49 @@ std::optional<Operator> operatorInName(StringRef name) {
   return fetches ? operatorNamed(name) : std::nullopt;
 }
 
+/// `std::atomic_fetch_add(p, v)` and its kin, as the method that they call.
+std::optional<Operator> operatorOfFreeForm(const FunctionDecl &function) {
+  StringRef name =
+      function.getIdentifier() && isLibrary(function) ? function.getName() : "";
+  name.consume_back("_explicit");
+  return name.consume_front("atomic_") ? operatorInName(name) : std::nullopt;
+}
+
+/// Makes `atomic` the element, if it is an atomic number or points to one.
+void takeAtomicObject(const Expr *atomic, Update &update) {
+  if (!atomic || isUserConversion(*atomic))
+    return;
+  const QualType type = atomic->getType();
+  update.isPointer = type->isPointerType();
+  update.actualType =
+      numberInAtomic(update.isPointer ? type->getPointeeType() : type);
+  update.element = update.actualType.isNull() ? nullptr : atomic;
+}
+
 } // namespace
+
+QualType numberInAtomic(QualType type) {
+  QualType number;
+  if (const auto *atomic = type->getAs<AtomicType>())
+    number = atomic->getValueType();
+  else if (isLibraryClass(type, "std::atomic"))
+    number = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())
+                 ->getTemplateArgs()[0]
+                 .getAsType();
+  const bool isNumber =
+      !number.isNull() && number->isBuiltinType() && number->isArithmeticType();
+  return isNumber && !type.isVolatileQualified() ? number : QualType();
+}
+
+const Expr *writtenObjectOf(const CallParts &call) {
+  const Expr *object =
+      call.object ? call.object->IgnoreParenBaseCasts() : nullptr;
+  const auto *arrow = dyn_cast_or_null<CXXOperatorCallExpr>(object);
+  return !object || object->isImplicitCXXThis() ||
+                 (arrow && arrow->getOperator() == OO_Arrow)
+             ? nullptr
+             : object;
+}
 
 const Expr *atomicRefTarget(const Expr &object) {
   const Expr *made = bare(object).IgnoreParenCasts();
@@ -53,8 +97,17 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
   if (const auto *atomic = dyn_cast<AtomicExpr>(&expr)) {
     if ((op = operatorInName(atomic->getOpAsString()))) {
       update.element = atomic->getPtr();
+      if (update.type()->isAtomicType())
+        takeAtomicObject(atomic->getPtr(), update);
       operand = atomic->getVal1();
       order = atomic->getOrder();
+    }
+  } else if (isa<CompoundAssignOperator, UnaryOperator>(expr)) {
+    if (const std::optional<Update> plain = matchUpdate(expr, ast);
+        plain && plain->type()->isAtomicType()) {
+      takeAtomicObject(plain->element, update);
+      op = plain->terms[0].op;
+      operand = plain->terms[0].operand;
     }
   } else if (call && call->callee && call->object) {
     const bool isNamed =
@@ -63,6 +116,8 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
     update.element =
         atomicRefTarget(isNamed ? *reference->getInit() : *call->object);
     update.isPointer = false;
+    if (!update.element)
+      takeAtomicObject(writtenObjectOf(*call), update);
     op = call->callee->getIdentifier()
              ? operatorInName(call->callee->getName())
              : operatorOf(call->callee->getOverloadedOperator());
@@ -81,6 +136,14 @@ std::optional<Update> matchAtomicCall(const Stmt &statement,
     op = operatorInName(call->callee->getName());
     update.element = call->arguments[0];
     operand = call->arguments[1];
+  } else if (call && call->callee && call->arguments.size() >= 2 &&
+             (op = operatorOfFreeForm(*call->callee))) {
+    takeAtomicObject(call->arguments[0]->IgnoreParenBaseCasts(), update);
+    operand = call->arguments[1];
+    order = call->arguments.size() == 3 ? call->arguments[2] : nullptr;
+    // Compilers evaluate arguments in either order.
+    if (update.element)
+      update.repeated = {update.element, operand};
   }
   if (!op || !update.element)
     return std::nullopt;

@@ -4,6 +4,8 @@
 #include "accesses/scatter/Scatter.h"
 #include "analysis/Library.h"
 #include "frontend/Walk.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
@@ -11,12 +13,52 @@ using namespace clang;
 namespace ie {
 namespace {
 
+bool isMutex(QualType type) {
+  return isLibraryClass(type, "std::mutex") ||
+         isLibraryClass(type, "std::recursive_mutex");
+}
+
 /// The lock that `stmt` sets or unsets, as `verb` says.
 const Expr *lockArgument(const Stmt &stmt, Behaviour verb) {
   const std::optional<CallParts> call =
       asCall(isa<Expr>(stmt) ? bare(cast<Expr>(stmt)) : stmt);
-  return call && call->callee && behaviourOf(*call->callee) == verb
-             ? call->arguments[0]
+  if (!call || !call->callee)
+    return nullptr;
+  if (!call->object)
+    return behaviourOf(*call->callee) == verb &&
+                   !isUserConversion(*call->arguments[0])
+               ? call->arguments[0]
+               : nullptr;
+  const auto &method = cast<CXXMethodDecl>(*call->callee);
+  return isMutex(method.getFunctionObjectParameterType()) &&
+                 method.getIdentifier() &&
+                 method.getName() ==
+                     (verb == Behaviour::SetsLock ? "lock" : "unlock")
+             ? writtenObjectOf(*call)
+             : nullptr;
+}
+
+/// The mutex of a declaration such as `std::lock_guard guard(mutex);`, if
+/// nothing names the guard again.
+const Expr *guardedMutex(const Stmt &stmt) {
+  const auto *declaration = dyn_cast<DeclStmt>(&stmt);
+  const auto *guard = declaration && declaration->isSingleDecl()
+                          ? dyn_cast<VarDecl>(declaration->getSingleDecl())
+                          : nullptr;
+  if (!guard || !guard->hasInit() || !guard->hasLocalStorage() ||
+      guard->isReferenced() || guard->hasAttr<CleanupAttr>() ||
+      llvm::none_of(
+          std::array{"std::lock_guard", "std::scoped_lock", "std::unique_lock"},
+          [&](StringRef name) {
+            return isLibraryClass(guard->getType(), name);
+          }))
+    return nullptr;
+  const auto *made = dyn_cast<CXXConstructExpr>(
+      &bare(*bare(*guard->getInit()).IgnoreParenCasts()));
+  return made && made->getNumArgs() == 1 &&
+                 isMutex(made->getArg(0)->getType()) &&
+                 !isUserConversion(*made->getArg(0))
+             ? made->getArg(0)
              : nullptr;
 }
 
@@ -41,9 +83,26 @@ size_t takeLock(ScatterReader &reader, ArrayRef<const Stmt *> statements,
   reader.body.scan(*lock, frame);
   reader.scanLocked(*statements[0], held, frame);
   reader.body.scan(*unlock, frame);
-  reader.lockCalls.push_back({statements[0], &frame});
-  reader.lockCalls.push_back({statements[held.size() + 1], &frame});
+  reader.lockings.push_back({{statements[0], &frame}, lock});
+  reader.lockings.push_back({{statements[held.size() + 1], &frame}, unlock});
   return held.size() + 2;
+}
+
+size_t takeLockGuard(ScatterReader &reader, ArrayRef<const Stmt *> statements,
+                     const Frame &frame) {
+  const Expr *mutex = guardedMutex(*statements[0]);
+  // After a label, or under another lock, its scope goes on beyond these.
+  const auto isItsScope = [&](const Stmt &stmt) {
+    const auto *block = dyn_cast<CompoundStmt>(&stmt);
+    return block && block->body_back() == statements.back() &&
+           llvm::is_contained(block->body(), statements[0]);
+  };
+  if (!mutex || !anyIn(reader.body.codeOf(frame), isItsScope))
+    return 0;
+  reader.body.scan(*mutex, frame);
+  reader.scanLocked(*statements[0], statements.drop_front(), frame);
+  reader.lockings.push_back({{statements[0], &frame}, mutex});
+  return statements.size();
 }
 
 size_t takeCritical(ScatterReader &reader, ArrayRef<const Stmt *> statements,

@@ -182,11 +182,7 @@ bool SwapRun::setElement(const Expr &expr, bool isPointer) {
   update.isPointer = isPointer;
   if (update.type().isNull() || update.type()->isIncompleteType())
     return false;
-  if (isLibraryClass(update.type(), "std::atomic"))
-    update.actualType = cast<ClassTemplateSpecializationDecl>(
-                            update.type()->getAsCXXRecordDecl())
-                            ->getTemplateArgs()[0]
-                            .getAsType();
+  update.actualType = numberInAtomic(update.type());
   return update.type()->isArithmeticType() && hasElementSize(accessed);
 }
 
