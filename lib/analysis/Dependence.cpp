@@ -4,6 +4,7 @@
 #include "frontend/Walk.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 
@@ -32,6 +33,39 @@ std::pair<const VarDecl *, const Frame *> localBehind(const Expr &lvalue,
   if (!owner || !owner->getType()->isRecordType())
     return {};
   return {owner, frame.caller};
+}
+
+/// What `stmt` assigns, steps, or calls a method of for no result.
+const Expr *changedBy(const Stmt &stmt) {
+  if (const auto *unary = dyn_cast<UnaryOperator>(&stmt))
+    return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+  if (const auto *binary = dyn_cast<BinaryOperator>(&stmt))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  const std::optional<CallParts> call = asCall(stmt);
+  if (!call || !call->callee)
+    return nullptr;
+  const OverloadedOperatorKind op = call->callee->getOverloadedOperator();
+  return op == OO_PlusPlus || op == OO_MinusMinus ||
+                 CXXOperatorCallExpr::isAssignmentOp(op) ||
+                 call->callee->getReturnType()->isVoidType()
+             ? call->object
+             : nullptr;
+}
+
+/// True for a member that stays while its class's methods advance others, as
+/// the array does in an iterator over its indices.
+bool staysWhileOthersStep(const FieldDecl &field) {
+  llvm::SmallPtrSet<const FieldDecl *, 4> stepped;
+  for (const CXXMethodDecl *method :
+       cast<CXXRecordDecl>(field.getParent())->methods())
+    if (method->getBody() && !isa<CXXConstructorDecl>(method) &&
+        method->getOverloadedOperator() != OO_Equal)
+      forEachDescendant(*method->getBody(), [&](const Stmt &stmt) {
+        if (const Expr *changed = changedBy(stmt))
+          stepped.insert(stepOf(spelled(*changed)).field);
+      });
+  stepped.erase(nullptr);
+  return !stepped.empty() && !stepped.contains(&field);
 }
 
 /// The object that `lvalue` is, or is a member of.
@@ -138,8 +172,12 @@ Dependence DependenceFinder::ofContents(const Expr &lvalue,
       return ofContents(*value, *caller);
   }
 
-  if (const auto [owner, holder] = localBehind(*object, frame); owner)
-    return ofVariable(*owner, *holder);
+  if (const auto [owner, holder] = localBehind(*object, frame); owner) {
+    Dependence whole = ofVariable(*owner, *holder);
+    whole.onInnerLoop =
+        whole.onInnerLoop && !staysWhileOthersStep(*stepOf(*object).field);
+    return whole;
+  }
 
   const Dependence address = of(lvalue, frame);
   const VarDecl *array = arrayAround(*object);
@@ -184,7 +222,9 @@ Dependence DependenceFinder::ofVariable(const VarDecl &variable,
   result.changesArray |= uses.values.size() > 1 &&
                          holdingOf(variable.getType()) != Holding::Itself;
   // Something that we do not follow fills it, as in `locate(p, &cell)`.
-  result.isLoaded |= uses.isDeclared && uses.escapes() && uses.values.empty();
+  result.isLoaded |= uses.isDeclared &&
+                     (uses.escapes() || variable.isExceptionVariable()) &&
+                     uses.values.empty();
   return entry->second = result;
 }
 
@@ -225,9 +265,8 @@ Dependence DependenceFinder::ofCall(const CallParts &call, const Expr &expr,
 Dependence DependenceFinder::ofReturned(const CallParts &call,
                                         const Frame &frame) const {
   constexpr unsigned deepestAccessor = 3;
-  const FunctionDecl *accessor = nullptr;
-  if (!call.callee || call.isVirtual || !call.callee->hasBody(accessor) ||
-      !accessor->getBody() || isLibrary(*accessor) || depth == deepestAccessor)
+  const FunctionDecl *accessor = usersDefinitionOf(call.callee);
+  if (!accessor || call.isVirtual || depth == deepestAccessor)
     return {};
   // Its frame is gone when this returns, so nothing may be kept of it.
   DependenceFinder inner(variables, changed, counters);

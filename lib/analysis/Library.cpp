@@ -169,6 +169,14 @@ bool isLibrary(const Decl &decl) {
               .contains("Eigen/src/"));
 }
 
+const FunctionDecl *usersDefinitionOf(const FunctionDecl *function) {
+  const FunctionDecl *definition = nullptr;
+  return function && function->hasBody(definition) && definition->getBody() &&
+                 !isLibrary(*definition)
+             ? definition
+             : nullptr;
+}
+
 bool isLibraryClass(QualType type, StringRef name) {
   const CXXRecordDecl *record =
       type.isNull() ? nullptr : type->getAsCXXRecordDecl();
@@ -221,7 +229,8 @@ bool isAccessor(const FunctionDecl &function) {
     return function.param_empty();
   // Keys are constant, and so no loop's target.
   if (owner->layout == Layout::Keyed)
-    return isNamed({"find", "at", "count", "contains", "end", "cend"}) &&
+    return isNamed({"find", "at", "count", "contains", "begin", "cbegin", "end",
+                    "cend"}) &&
            holdingOf(typeArgument(ownerType, 0)) != Holding::Views;
   const QualType result = function.getReturnType();
   return (result->isReferenceType() || result->isPointerType() ||

@@ -10,6 +10,10 @@ namespace ie {
 /// True for a declaration in the standard library's or Eigen's own headers. A
 /// user's specialisation in their namespaces is not one.
 bool isLibrary(const clang::Decl &decl);
+/// The declaration that has the body, unless that is the library's. Null gives
+/// null.
+const clang::FunctionDecl *
+usersDefinitionOf(const clang::FunctionDecl *function);
 
 /// True for the library class of that qualified name, or an instance of it.
 bool isLibraryClass(clang::QualType type, llvm::StringRef name);

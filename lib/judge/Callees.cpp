@@ -38,11 +38,10 @@ bool hasIndirection(const FunctionDecl &function, bool isCallback) {
 bool hidesAccess(const FunctionDecl &callee, EffectAnalysis &effects) {
   return llvm::any_of(
       effects.withAllCallees({&callee}), [&](const FunctionDecl *reached) {
-        const FunctionDecl *definition = reached->getDefinition();
-        return definition && definition->getBody() && !isLibrary(*definition) &&
-               (hasIndirection(*definition, isLibrary(callee)) ||
-                (effects.of(*definition).synchronises &&
-                 anyIn(*definition->getBody(), indexOf)));
+        const FunctionDecl *definition = usersDefinitionOf(reached);
+        return definition && (hasIndirection(*definition, isLibrary(callee)) ||
+                              (effects.of(*definition).synchronises &&
+                               anyIn(*definition->getBody(), indexOf)));
       });
 }
 

@@ -111,8 +111,16 @@ Refusal refusalAt(const Unit &unit, Reason reason, SourceRange where) {
   constexpr size_t longest = 80;
   const SourceManager &sources = unit.sources();
 
-  const StringRef text = Lexer::getSourceText(sources.getExpansionRange(where),
-                                              sources, unit.ast.getLangOpts());
+  StringRef text = Lexer::getSourceText(sources.getExpansionRange(where),
+                                        sources, unit.ast.getLangOpts());
+  // The calls that a range `for` implies have only its colon.
+  if (text == ":") {
+    const auto [file, offset] =
+        sources.getDecomposedExpansionLoc(where.getBegin());
+    const StringRef all = sources.getBufferData(file);
+    text =
+        all.slice(all.rfind('\n', offset) + 1, all.find('\n', offset)).trim();
+  }
   const StringRef shown =
       text.substr(0, std::min(text.find_first_of("\r\n"), longest)).rtrim();
   return {reason,

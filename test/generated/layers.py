@@ -120,7 +120,15 @@ def hidden_update(rng, kernel, array, row, offset, value):
 def hidden_load(rng, kernel, array, index):
     """An element that a helper, a record or a lambda gives."""
     name, first = f"hidden@_{len(kernel.helpers)}", f"&{kernel.at(array, 0)}"
-    way = rng.choice(["helper", "record"] + ["lambda", "method", "lent", "led"] * kernel.is_cxx)
+    way = rng.choice(["helper", "record"] + ["lambda", "method", "lent", "led", "iterator"]
+                     * kernel.is_cxx)
+    if way == "iterator":
+        kernel.helpers.append(
+            f"struct {name}At {{\nconst long *index;\nconst T@ *array;\n"
+            "T@ operator*() const { return array[*index]; }\nvoid operator++() { ++index; }\n};\n"
+            f"static T@ {name}(const T@ *a, long k) {{\nconst long both[2] = {{0, k}};\n"
+            f"{name}At at = {{both, a}};\n++at;\nreturn *at;\n}}")
+        return f"{name}({first}, {index})"
     if way == "led":
         kernel.helpers.append(
             f"static void {name}Lead(const T@ *&p, const T@ *to) {{ p = to; }}\n"

@@ -192,7 +192,7 @@ def add_program(seed, files):
 def generate(seeds):
     """For seeds of one batch: the text of each file by name, and each program's hazards."""
     build, include = Build(seeds[0]), '#include "data.h"\n'
-    headers = ["atomic", "mutex", "vector"] * build.has_library
+    headers = ["atomic", "map", "mutex", "vector"] * build.has_library
     headers += ["stdatomic.h"] * (not build.is_cxx)
     files = {"data.h": "".join(f"#include <{name}>\n" for name in headers) + HEADER,
              "kernels": include,

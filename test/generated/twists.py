@@ -457,3 +457,13 @@ def library_mutex(p):
         f"{{ std::{guard}<std::mutex> held({mutex});\nif (i % 3 == 0) continue;\n{update} }}",
         f"{{ std::unique_lock<std::mutex> held({mutex});\n{update}\nheld.unlock(); }}",
         f"{mutex}.lock();\n{update}\n{mutex}.unlock();"]))
+
+
+@twist("false proof", lambda p: p.build.has_library)
+def rows_of_maps(p):
+    """The loop updates a value by its address, and then meets it in the map."""
+    p.region = "combined"
+    p.locals = ("std::vector<std::map<int, long>> maps(s->n);\nstd::vector<long *> at(s->n);\n"
+                "for (long k = 0; k < s->n; ++k) at[k] = &(maps[k][s->idx[k]] = k);")
+    p.statements.append("#pragma omp atomic\n*at[i] += 2;\nfor (const auto &entry : maps[i]) {\n"
+                        "#pragma omp atomic\ns->seen[entry.first] += entry.second;\n}")

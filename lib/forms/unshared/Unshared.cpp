@@ -35,11 +35,7 @@ bool isGuard(const Stmt &stmt) {
 /// The user's function that `stmt` is known to call, or null.
 const FunctionDecl *helperCalledBy(const Stmt &stmt) {
   const std::optional<CallParts> call = asCall(stmt);
-  const FunctionDecl *helper = nullptr;
-  return call && call->callee && call->callee->hasBody(helper) &&
-                 helper->getBody() && !isLibrary(*helper)
-             ? helper
-             : nullptr;
+  return call ? usersDefinitionOf(call->callee) : nullptr;
 }
 
 bool isIndirect(const Stmt &stmt) {
