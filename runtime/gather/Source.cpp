@@ -144,7 +144,8 @@ void Source::endRecording(bool isWhole) {
   build(isWhole);
 }
 
-void Source::findOrigin(ie_source *self, ie_address at, ie_size bytes) {
+void Source::findOrigin(ie_source *self, ie_address at,
+                        ie_size bytes) noexcept {
   sourceOf(self).anchor(at, bytes);
   self->ie_miss = nullptr;
 }
@@ -172,7 +173,7 @@ void Source::setWindow(Range elements) {
   ie_head.ie_bytes = elements.size() << sizeBits;
 }
 
-void Source::sample(ie_source *self, ie_address at, ie_size) {
+void Source::sample(ie_source *self, ie_address at, ie_size) noexcept {
   if (!sourceOf(self).sampled.add(at))
     self->ie_miss = nullptr;
 }
@@ -184,7 +185,7 @@ void Source::startNoting() {
 }
 
 /// Inline code notes all loads but the first, as long as there is room.
-void Source::note(ie_source *self, ie_address at, ie_size bytes) {
+void Source::note(ie_source *self, ie_address at, ie_size bytes) noexcept {
   Source &source = sourceOf(self);
   if (source.isAnchored)
     return source.stopNoting();
@@ -209,7 +210,7 @@ void Source::stopRecording() {
   isConfirming = false;
 }
 
-void Source::record(ie_source *self, ie_address at, ie_size bytes) {
+void Source::record(ie_source *self, ie_address at, ie_size bytes) noexcept {
   Source &source = sourceOf(self);
   if (!source.isAnchored)
     source.anchor(at, bytes);
@@ -230,7 +231,7 @@ void Source::record(ie_source *self, ie_address at, ie_size bytes) {
     source.confirmSample();
 }
 
-void Source::start(ie_source *self, ie_address at, ie_size bytes) {
+void Source::start(ie_source *self, ie_address at, ie_size bytes) noexcept {
   Source &source = sourceOf(self);
   source.anchor(at, bytes);
   source.ie_tape = source.plan->tape.begin();
@@ -272,7 +273,7 @@ void Source::startCopy() {
     giveUpCopy(&ie_head, recentWrites[i].begin, recentWrites[i].size());
 }
 
-void Source::noteWrite(ie_view *self, ie_address at, ie_size bytes) {
+void Source::noteWrite(ie_view *self, ie_address at, ie_size bytes) noexcept {
   Source &source = sourceOf(self);
   source.recentWrites[source.writes++ % std::size(source.recentWrites)] = {
       at, at + bytes};
@@ -280,7 +281,7 @@ void Source::noteWrite(ie_view *self, ie_address at, ie_size bytes) {
 
 /// Without a race, only this thread reads what it writes, so only its copy
 /// ends.
-void Source::giveUpCopy(ie_view *self, ie_address at, ie_size bytes) {
+void Source::giveUpCopy(ie_view *self, ie_address at, ie_size bytes) noexcept {
   Source &source = sourceOf(self);
   if (!source.bytesOf(source.plan->tape.elements())
            .within({at, at + bytes})
@@ -303,13 +304,13 @@ bool Source::skipOnTape(size_t element) {
   return *ie_tape != Tape::sentinel && *ie_tape++ == element;
 }
 
-void Source::missTape(ie_source *self, ie_address at, ie_size) {
+void Source::missTape(ie_source *self, ie_address at, ie_size) noexcept {
   Source &source = sourceOf(self);
   if (!source.skipOnTape(source.elementAt(at)))
     source.countMiss();
 }
 
-void Source::missCopy(ie_source *self, ie_address at, ie_size) {
+void Source::missCopy(ie_source *self, ie_address at, ie_size) noexcept {
   Source &source = sourceOf(self);
   const size_t element = source.elementAt(at);
   source.alive = source.alive.joined({element, element + 1});

@@ -87,10 +87,10 @@ public:
   double refreshSeconds = 0;
 
 private:
-  using Miss = void(ie_source *, ie_address, ie_size);
+  using Miss = void(ie_source *, ie_address, ie_size) noexcept;
   static Miss sample, record, start, findOrigin, missTape, missCopy, note;
-  static void noteWrite(ie_view *self, ie_address at, ie_size bytes);
-  static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes);
+  static void noteWrite(ie_view *self, ie_address at, ie_size bytes) noexcept;
+  static void giveUpCopy(ie_view *self, ie_address at, ie_size bytes) noexcept;
 
   void anchor(uintptr_t at, size_t bytes);
   void confirmSample();

@@ -145,7 +145,7 @@ void Target::releaseUnused() {
     bins.release();
 }
 
-void *Target::missWindow(ie_target *self, ie_address at, int kind) {
+void *Target::missWindow(ie_target *self, ie_address at, int kind) noexcept {
   auto &target = *static_cast<Target *>(self);
   if (!target.algebra)
     target.setAlgebra(kind);
@@ -340,7 +340,7 @@ bool Target::makeCopy(Block &block) {
 /// In a program without races, no other thread updates an element that this one
 /// uses plainly. So it is enough to apply this thread's own updates to it. The
 /// unused parts of a wider range may be others' to update in place.
-void Target::resolve(ie_view *self, ie_address at, ie_size bytes) {
+void Target::resolve(ie_view *self, ie_address at, ie_size bytes) noexcept {
   auto &target = *static_cast<Target *>(reinterpret_cast<ie_target *>(self));
   const Range range = {at, at + (bytes & ~IE_ANY_PART)};
   if (!target.scatterer->beforePlainUse(target, range) || !target.algebra)

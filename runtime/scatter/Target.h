@@ -137,8 +137,8 @@ public:
   } sampling;
 
 private:
-  static void *missWindow(ie_target *self, ie_address at, int kind);
-  static void resolve(ie_view *self, ie_address at, ie_size bytes);
+  static void *missWindow(ie_target *self, ie_address at, int kind) noexcept;
+  static void resolve(ie_view *self, ie_address at, ie_size bytes) noexcept;
   void *slotFor(uintptr_t at);
   void *updateAtOnce(bool negates);
   void *slotInBlock(Range range);

@@ -18,8 +18,8 @@
 #ifndef __cplusplus
 IE_INLINE int ie_replaces(int __holds) { return __holds; }
 #else
-/* From just before a call until its callee starts: the callee's number, and
- * then the handles. */
+/* From just before a call until its callee starts: the callee's number, which
+ * is not 0 until it is taken, and then the handles. */
 IE_API __thread void *const *ie_handed;
 
 extern "C++" {
@@ -80,7 +80,10 @@ template <int _Count> struct ie_handing {
       : ie_words{(void *)__callee, __handles...} {
     ie_handed = ie_words;
   }
-  __attribute__((__always_inline__)) ~ie_handing() { ie_handed = 0; }
+  __attribute__((__always_inline__)) ~ie_handing() {
+    if (ie_words[0])
+      ie_handed = 0;
+  }
 
   void *ie_words[1 + _Count];
 };
@@ -102,6 +105,7 @@ IE_INLINE void ie_assumeNothingHanded() {
 }
 IE_INLINE void *const *ie_takeHandles() {
   void *const *const __handles = ie_handed + 1;
+  *const_cast<void **>(ie_handed) = 0;
   ie_handed = 0;
   return __handles;
 }

@@ -101,7 +101,7 @@ IE_INLINE void ie_endFrame(const ie_frame *__frame, ie_run *__run) {
 
 /* How many iterations this thread runs before it asks again: that many in the
  * executor's body, or if negative, as written. Never 0. */
-IE_API long ie_nextSlice(ie_lane *);
+IE_API_IN_LOOP long ie_nextSlice(ie_lane *);
 
 typedef struct ie_pace {
   ie_lane *ie_runner;

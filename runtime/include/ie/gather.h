@@ -26,7 +26,7 @@ typedef struct ie_source {
   unsigned *ie_recordAt,
       *ie_recordEnd; /* Room for an inspector to record in. */
   /* Hears of each load that the plan does not serve; null once it need not. */
-  void (*ie_miss)(struct ie_source *, ie_address, ie_size __bytes);
+  void (*ie_miss)(struct ie_source *, ie_address, ie_size __bytes) IE_NOEXCEPT;
 } ie_source;
 
 /* `mayCopy` says that every write that could reach the source is watched, and

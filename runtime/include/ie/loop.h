@@ -19,6 +19,15 @@
 #define IE_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define IE_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* For what a loop calls. Across a call that may throw, GCC keeps real numbers
+ * on the stack, even where the call is never made. */
+#ifdef __cplusplus
+#define IE_NOEXCEPT noexcept
+#else
+#define IE_NOEXCEPT
+#endif
+#define IE_API_IN_LOOP IE_API __attribute__((__nothrow__))
+
 typedef __SIZE_TYPE__ ie_size;
 typedef __UINTPTR_TYPE__ ie_address;
 
@@ -97,7 +106,8 @@ typedef struct ie_view {
   ie_address ie_watchBegin;
   ie_size ie_watchBytes;
   struct ie_view *ie_master;
-  void (*ie_conflict)(struct ie_view *__master, ie_address, ie_size);
+  void (*ie_conflict)(struct ie_view *__master, ie_address,
+                      ie_size) IE_NOEXCEPT;
 } ie_view;
 
 /* A large array is cut into segments that fit the cache, and its accesses are

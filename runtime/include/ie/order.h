@@ -64,8 +64,8 @@ typedef struct ie_batch {
   const unsigned *ie_iterations;
   long ie_count;
 } ie_batch;
-IE_API ie_batch ie_nextBatch(ie_guide *, long __position, long __sliceEnd,
-                             long __stripEnd);
+IE_API_IN_LOOP ie_batch ie_nextBatch(ie_guide *, long __position,
+                                     long __sliceEnd, long __stripEnd);
 
 /* Consecutive iterations, from `begin` up to `end`. */
 typedef struct ie_leg {

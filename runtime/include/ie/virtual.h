@@ -9,8 +9,8 @@
 #include <ie/scatter.h>
 
 /* Makes the table an acquaintance, or else leaves the executor. */
-IE_API void ie_identify(ie_target *, const long *__table,
-                        const char *__classes);
+IE_API_IN_LOOP void ie_identify(ie_target *, const long *__table,
+                                const char *__classes);
 
 IE_INLINE ie_size ie_seatOf(const long *__table, const char *__classes) {
   return ((ie_address)__table * 0x9e3779b1u +
