@@ -166,7 +166,7 @@ Effects ForeignEffects::analyseAgain(const Program::Member &member,
   Effects effects = *function.effects;
   ++reparses;
   consumeError(parse(member.command, {}, [&](const Unit &unit) {
-    for (const clang::FunctionDecl *definition : definedFunctions(unit.ast))
+    for (const clang::FunctionDecl *definition : unit.functions())
       if (!isLibraryFunction(*definition) &&
           !definition->isDependentContext() &&
           keyOf(unit, *definition) == function.key)

@@ -25,13 +25,11 @@ bool needsNoCxxLibrary(const Unit &unit) {
             name->getDecl()->getName() == "terminate");
   };
   return unit.ast.getLangOpts().CPlusPlus &&
-         llvm::none_of(definedFunctions(unit.ast),
-                       [&](const FunctionDecl *function) {
-                         return !function->isDependentContext() &&
-                                !unit.sources().isInSystemHeader(
-                                    function->getLocation()) &&
-                                anyIn(*function->getBody(), unwinds);
-                       });
+         llvm::none_of(unit.functions(), [&](const FunctionDecl *function) {
+           return !function->isDependentContext() &&
+                  !unit.sources().isInSystemHeader(function->getLocation()) &&
+                  anyIn(*function->getBody(), unwinds);
+         });
 }
 
 } // namespace ie

@@ -149,6 +149,12 @@ bool Body::mayBeOwn(const Place &place) const {
                              place.variable->isExceptionVariable()));
 }
 
+bool Body::catches() const {
+  return llvm::any_of(frames, [&](const Frame &frame) {
+    return holds<CXXTryStmt>(codeOf(frame));
+  });
+}
+
 const Access *Body::findPointerStore() const {
   const auto found = llvm::find_if(accesses, [&](const Access &access) {
     // Locators follow a named pointer, and what the iteration itself declares.
@@ -175,6 +181,12 @@ bool Body::intercept(const Stmt &stmt, const Frame &frame) {
   if (const auto *atomic = dyn_cast<AtomicExpr>(&stmt);
       atomic && !nearMiss &&
       dependenceOf(*atomic->getPtr(), frame).isIrregular())
+    nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
+  if (const auto *load = dyn_cast<ImplicitCastExpr>(&stmt);
+      load && !nearMiss && load->getCastKind() == CK_LValueToRValue &&
+      (load->getType()->isAtomicType() ||
+       load->getSubExpr()->getType().isVolatileQualified()) &&
+      dependenceOf(*load->getSubExpr(), frame).isGather())
     nearMiss = refusalAt(unit, Reason::Synchronises, stmt);
   if (const auto *lambda = dyn_cast<LambdaExpr>(&stmt))
     for (const auto &[capture, value] :
@@ -252,6 +264,8 @@ bool Body::scanControl(const Stmt &stmt, const Frame &frame) {
     bodies = {branch->getThen(), branch->getElse()};
   } else if (const auto *loop = dyn_cast<DoStmt>(&stmt)) {
     bodies = {loop->getBody()};
+  } else if (const auto *attempt = dyn_cast<CXXTryStmt>(&stmt)) {
+    bodies = {attempt->getTryBlock()};
   } else if (isa<ForStmt, WhileStmt, CXXForRangeStmt, SwitchStmt, SwitchCase,
                  LabelStmt, AttributedStmt>(stmt)) {
     bodies = {nullptr};

@@ -56,6 +56,8 @@ public:
   /// Locks that a reader has taken, and `updatesSeen`, are not in
   /// `synchronises`.
   bool takesLocks = false;
+  /// True if the loop, or a helper that it enters, has a handler.
+  bool catches() const;
   /// The elements of those updates, and the loads that a reader may gather.
   struct Irregular {
     Access access;

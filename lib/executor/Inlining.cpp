@@ -54,7 +54,7 @@ std::vector<Wrap> keepInlined(const Unit &unit, ArrayRef<const Loop *> loops,
   if (pending.empty())
     return {};
   std::map<const FunctionDecl *, unsigned> uses;
-  for (const FunctionDecl *function : definedFunctions(unit.ast))
+  for (const FunctionDecl *function : unit.functions())
     if (!function->isDependentContext() &&
         !sources.isInSystemHeader(function->getLocation()))
       for (const FunctionDecl *named : namedIn(*function->getBody()))

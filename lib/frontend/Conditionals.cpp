@@ -183,6 +183,7 @@ private:
 
 void Conditionals::watch(Preprocessor &preprocessor, const TokenLog &tokens,
                          bool sameCompiler) {
+  isSameCompiler = sameCompiler;
   preprocessor.addPPCallbacks(
       std::make_unique<Watcher>(*this, preprocessor, tokens, sameCompiler));
 }
@@ -213,6 +214,16 @@ bool Conditionals::isBalanced(SourceRange range) const {
                                    ? inside(block.range.getBegin())
                                    : llvm::none_of(block.branches, inside);
                       });
+}
+
+bool Conditionals::expandsDifferently(StringRef name) const {
+  return macroDependsOnCompiler(name) ||
+         (!isSameCompiler &&
+          (differsInValue(name) || name.contains("INT_FAST")));
+}
+
+bool Conditionals::hasDifferences() const {
+  return llvm::any_of(blocks, std::mem_fn(&Block::dependsOnCompiler));
 }
 
 bool Conditionals::dependsOnCompiler(SourceRange range) const {

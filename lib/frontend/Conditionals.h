@@ -51,6 +51,11 @@ public:
     return dependentMacros.contains(name);
   }
 
+  /// The same, or if the compilers themselves give it different values.
+  bool expandsDifferently(llvm::StringRef name) const;
+  /// True if any block depends on the compiler.
+  bool hasDifferences() const;
+
   /// True if a skipped branch of such a block may declare the name.
   bool mayHaveHiddenDeclaration(llvm::StringRef name) const {
     return hiddenNames.contains(name);
@@ -75,6 +80,7 @@ private:
                       bool readsOtherFiles,
                       const clang::Preprocessor &preprocessor);
 
+  bool isSameCompiler = false;
   std::vector<Block> blocks, systemBlocks;
   llvm::StringSet<> dependentMacros, hiddenNames;
   std::vector<clang::SourceRange> differences;

@@ -4,6 +4,7 @@
 #include "frontend/Conditionals.h"
 #include "frontend/Directives.h"
 #include "frontend/TokenLog.h"
+#include "frontend/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include <map>
@@ -29,6 +30,13 @@ struct Unit {
   std::map<std::string, bool> pragmaChoices = {};
 
   const clang::SourceManager &sources() const { return ast.getSourceManager(); }
+  /// As definedFunctions gives them.
+  llvm::ArrayRef<const clang::FunctionDecl *> functions() const {
+    if (knownFunctions.empty())
+      knownFunctions = definedFunctions(ast);
+    return knownFunctions;
+  }
+  mutable std::vector<const clang::FunctionDecl *> knownFunctions = {};
 };
 
 } // namespace ie

@@ -79,7 +79,7 @@ private:
 
 std::vector<Loop> findLoops(const Unit &unit) {
   LoopFinder finder(unit);
-  for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+  for (const FunctionDecl *function : unit.functions()) {
     const SourceLocation at =
         unit.sources().getExpansionLoc(function->getBody()->getBeginLoc());
     if (!unit.sources().isInSystemHeader(at) || isInLibraryHeader(unit, at))

@@ -4,6 +4,7 @@
 #include "body/Drafter.h"
 #include "frontend/Walk.h"
 #include "judge/Callees.h"
+#include "text/SameForCompiler.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"

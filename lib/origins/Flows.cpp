@@ -193,7 +193,7 @@ Flows::Flows(const Unit &unit) : isComplete(!dependsOnCompiler(unit)) {
   Collector collector(*this);
   forEachGlobalDecl(*unit.ast.getTranslationUnitDecl(),
                     [&](const Decl &decl) { collector.collectGlobal(decl); });
-  for (const FunctionDecl *function : definedFunctions(unit.ast))
+  for (const FunctionDecl *function : unit.functions())
     if (!function->isDependentContext())
       collector.collect(*function);
 }

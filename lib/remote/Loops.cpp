@@ -96,7 +96,7 @@ public:
       : unit(unit), analysis(unit, external) {}
 
   std::vector<RemoteLoop> run() {
-    for (const FunctionDecl *function : definedFunctions(unit.ast))
+    for (const FunctionDecl *function : unit.functions())
       if (!function->isDependentContext() && !isLibraryFunction(*function))
         search(*function, *function->getBody(), std::nullopt);
     std::set<const FunctionDecl *> withLoops;

@@ -8,6 +8,7 @@
 #include "remote/Shims.h"
 #include "summary/Names.h"
 #include "summary/Outline.h"
+#include "text/SameForCompiler.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/xxhash.h"
@@ -221,7 +222,7 @@ std::vector<RemoteFunction> exportRemoteFunctions(const Unit &unit) {
   ReachAnalysis analysis(unit, [&](const FunctionDecl &callee) {
     return isForeign(callee) ? &none : nullptr;
   });
-  for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+  for (const FunctionDecl *function : unit.functions()) {
     // Their initialisers and members are beyond the body.
     if (function->isDependentContext() || isLibraryFunction(*function) ||
         !isExported(*function) ||

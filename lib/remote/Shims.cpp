@@ -115,7 +115,7 @@ std::vector<Wrap> editShims(const Unit &unit, bool forAccesses,
   std::map<SourceLocation, Region> regions;
   std::set<SourceLocation> mayMixUnits;
   const DisplacementUnits units(unit);
-  for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+  for (const FunctionDecl *function : unit.functions()) {
     if (function->isDependentContext() || isLibraryFunction(*function))
       continue;
     forEachLibraryCall(*function->getBody(), [&](const CallExpr &call,

@@ -64,7 +64,7 @@ std::optional<int64_t> sizeStoredIn(const VarDecl &variable,
 
 DisplacementUnits::DisplacementUnits(const Unit &unit) : unit(unit) {
   std::vector<Call> creations;
-  for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+  for (const FunctionDecl *function : unit.functions()) {
     if (function->isDependentContext())
       continue;
     hasMain |= function->isMain();
@@ -92,7 +92,7 @@ DisplacementUnits::DisplacementUnits(const Unit &unit) : unit(unit) {
     for (const FunctionDecl *taken : sites.addressTaken)
       addressTaken.insert(taken->getCanonicalDecl());
   };
-  for (const FunctionDecl *function : definedFunctions(unit.ast))
+  for (const FunctionDecl *function : unit.functions())
     if (!function->isDependentContext() && !isLibraryFunction(*function))
       noteAddresses(findCallSites(*function));
   const CallSites startup =

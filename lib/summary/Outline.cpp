@@ -6,6 +6,7 @@
 #include "frontend/Walk.h"
 #include "summary/LibraryCalls.h"
 #include "summary/Names.h"
+#include "text/SameForCompiler.h"
 #include "text/Text.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -66,7 +67,7 @@ public:
 
   Outline run() {
     summary.file = realPathOf(unit, unit.sources().getMainFileID());
-    for (const FunctionDecl *function : definedFunctions(unit.ast)) {
+    for (const FunctionDecl *function : unit.functions()) {
       if (function->isDependentContext())
         continue;
       if (!isLibraryFunction(*function))

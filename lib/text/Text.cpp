@@ -1,6 +1,5 @@
 #include "text/Text.h"
 #include "analysis/Address.h"
-#include "analysis/Library.h"
 #include "analysis/Variables.h"
 #include "frontend/Files.h"
 #include "frontend/Unit.h"
@@ -71,18 +70,6 @@ bool wouldExpandAgain(const Unit &unit, const Token &token) {
       unit.preprocessor.getMacroInfo(token.getIdentifierInfo());
   return !macro || macro->isFunctionLike() || macro->getNumTokens() != 1 ||
          macro->tokens()[0].getIdentifierInfo() != token.getIdentifierInfo();
-}
-
-std::optional<SourceLocation> findCompilerDependence(const Unit &unit,
-                                                     SourceRange code) {
-  const SourceRange range = unit.sources().getExpansionRange(code).getAsRange();
-  if (range.isInvalid() || unit.sources().isInSystemHeader(range.getBegin()))
-    return std::nullopt;
-  if (unit.conditionals.dependsOnCompiler(range))
-    return range.getBegin();
-  return findThroughMacros(unit, range, [&](StringRef name) {
-    return unit.conditionals.macroDependsOnCompiler(name);
-  });
 }
 
 bool isOnlyRead(const VarDecl &variable, const Stmt &code) {
@@ -250,62 +237,16 @@ std::optional<Refusal> checkOpenMPWords(const Unit &unit, SourceLocation at) {
   return std::nullopt;
 }
 
-std::optional<Refusal>
-checkSameForCompiler(const Unit &unit, const Stmt &loop,
-                     const FunctionDecl &function,
-                     const std::set<const FunctionDecl *> &callees) {
-  std::optional<SourceLocation> at = unit.conditionals.differenceIn(
-      unit.sources().getExpansionRange(function.getSourceRange()).getAsRange());
-  const auto checkName = [&](const NamedDecl *decl) {
-    if (decl && !at && !isLibrary(*decl) && !decl->getParentFunctionOrMethod())
-      at = unit.conditionals.differenceNaming(
-          decl->getIdentifier() ? decl->getName() : "operator");
-  };
-  const auto check = [&](SourceRange range) {
-    at = at ? at : findCompilerDependence(unit, range);
-  };
-  // The types of the variables decide what may alias, and how updates add up.
-  const auto checkNames = [&](const Stmt &code) {
-    forEachDescendant(code, [&](const Stmt &stmt) {
-      const auto *expr = dyn_cast<Expr>(&stmt);
-      const auto *name = dyn_cast<DeclRefExpr>(&stmt);
-      const auto *member = dyn_cast<MemberExpr>(&stmt);
-      const ValueDecl *decl = name     ? name->getDecl()
-                              : member ? member->getMemberDecl()
-                                       : nullptr;
-      checkName(decl);
-      if (decl)
-        checkName(dyn_cast<RecordDecl>(decl->getDeclContext()));
-      if (decl && !isLibrary(*decl) &&
-          unit.conditionals.dependsOnCompiler(
-              unit.sources().getExpansionLoc(decl->getLocation())))
-        check(decl->getLocation());
-      const TypedefType *alias =
-          expr ? expr->getType()->getAs<TypedefType>() : nullptr;
-      for (; alias; alias = alias->desugar()->getAs<TypedefType>())
-        if (!isLibrary(*alias->getDecl()) &&
-            unit.conditionals.dependsOnCompiler(unit.sources().getExpansionLoc(
-                alias->getDecl()->getLocation())))
-          check(alias->getDecl()->getLocation());
-    });
-  };
-  if (const auto tokens = tokensOf(unit, loop))
-    check(fileRangeOf(unit, *tokens));
-  checkNames(loop);
-  for (const FunctionDecl *callee : callees) {
-    const Stmt *body = callee->getBody();
-    if (!body || isLibrary(*callee))
-      continue;
-    check(body->getSourceRange());
-    checkNames(*body);
-    if (!at && callee->getIdentifier() &&
-        unit.conditionals.mayHaveHiddenDeclaration(callee->getName()) &&
-        callee->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
-      at = callee->getLocation();
-  }
-  return at ? std::optional(
-                  refusalAt(unit, Reason::CompilerDependent, SourceRange(*at)))
-            : std::nullopt;
+std::optional<SourceLocation> findCompilerDependence(const Unit &unit,
+                                                     SourceRange code) {
+  const SourceRange range = unit.sources().getExpansionRange(code).getAsRange();
+  if (range.isInvalid() || unit.sources().isInSystemHeader(range.getBegin()))
+    return std::nullopt;
+  if (unit.conditionals.dependsOnCompiler(range))
+    return range.getBegin();
+  return findThroughMacros(unit, range, [&](StringRef name) {
+    return unit.conditionals.macroDependsOnCompiler(name);
+  });
 }
 
 } // namespace ie

@@ -3,11 +3,6 @@
 
 #include "base/Refusal.h"
 #include "text/Wrap.h"
-#include <set>
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
 
 namespace ie {
 
@@ -43,10 +38,8 @@ std::optional<Refusal> checkCopyable(const Unit &unit, const clang::Stmt &code,
 std::optional<Refusal> checkOpenMPWords(const Unit &unit,
                                         clang::SourceLocation at);
 
-/// Why the user's compiler may see other code than was analysed.
-std::optional<Refusal>
-checkSameForCompiler(const Unit &unit, const clang::Stmt &loop,
-                     const clang::FunctionDecl &function,
-                     const std::set<const clang::FunctionDecl *> &callees);
+/// A block or a macro in the user's `code` that depends on the compiler.
+std::optional<clang::SourceLocation>
+findCompilerDependence(const Unit &unit, clang::SourceRange code);
 
 } // namespace ie

@@ -137,7 +137,7 @@ public:
   /// Returns the first fault, or nothing.
   std::string run(ArrayRef<Word> original,
                   const std::set<uint64_t> &checkedElsewhere) {
-    for (const FunctionDecl *function : definedFunctions(unit.ast))
+    for (const FunctionDecl *function : unit.functions())
       if (isHelperCopy(*function))
         markHelperCopy(*function);
       else if (text.contains(function->getBody()->getBeginLoc()))

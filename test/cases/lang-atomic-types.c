@@ -37,6 +37,10 @@ static void step(atomic_int *y) {
   // ie: synchronises
 #pragma omp parallel for
   for (int i = 0; i < N; ++i)
+    places[i] = y[idx[i]];
+  // ie: synchronises
+#pragma omp parallel for
+  for (int i = 0; i < N; ++i)
     watched[idx[i]] += 2;
   // ie: synchronises
 #pragma omp parallel for

@@ -24,6 +24,12 @@ template <class T> static T add(std::atomic<T> &to, T value) {
   return to.fetch_add(value, std::memory_order_relaxed);
 }
 
+static void findSlot(int key, int &slot) {
+  if (key % 7 == 0)
+    throw key;
+  slot = key / 2;
+}
+
 static void step(std::vector<std::atomic<int>> &y, Bin *bins) {
   // ie: scatter
 #pragma omp parallel for
@@ -57,6 +63,16 @@ static void step(std::vector<std::atomic<int>> &y, Bin *bins) {
   for (int i = 0; i < N; ++i)
     for (int c = 0; c < Width; ++c)
       rows[idx[i] * Width + c] += i - c;
+  // ie: scatter
+#pragma omp parallel for
+  for (int i = 0; i < N; ++i) {
+    int slot = 0;
+    try {
+      findSlot(idx[i], slot);
+      y[slot] += 2;
+    } catch (int) {
+    }
+  }
   // ie: observed-update
 #pragma omp parallel for
   for (int i = 0; i < N; ++i)

@@ -27,6 +27,11 @@ struct Counted {
   operator std::mutex &() const { return ++conversions[iteration], all; }
 };
 
+struct Bump {
+  long *cell;
+  ~Bump() { ++*cell; }
+};
+
 static void served(std::vector<std::mutex> &locks, Node *nodes) {
   // ie: scatter
 #pragma omp parallel for
@@ -79,6 +84,12 @@ static void left() {
   for (int i = 0; i < N; ++i) {
     std::lock_guard<std::mutex> guard(Counted{i});
     y[idx[i]] += 1;
+  }
+  // ie: closed-callee
+#pragma omp parallel for
+  for (int i = 0; i < N; ++i) {
+    std::lock_guard guard(all);
+    const Bump bump = {y + idx[i]};
   }
   // The guard outlives the lock around it.
   // ie: lock-guards-more

@@ -467,3 +467,26 @@ def rows_of_maps(p):
                 "for (long k = 0; k < s->n; ++k) at[k] = &(maps[k][s->idx[k]] = k);")
     p.statements.append("#pragma omp atomic\n*at[i] += 2;\nfor (const auto &entry : maps[i]) {\n"
                         "#pragma omp atomic\ns->seen[entry.first] += entry.second;\n}")
+
+
+@twist("lock", lambda p: p.build.has_library)
+def exception_under_lock(p):
+    """The second update throws for some cells, and the first must stand."""
+    p.region = "combined"
+    p.helpers.append("static std::mutex mutex@;\n"
+                     "static void both@(long *y, const long *w, std::vector<long> &few, int k) {\n"
+                     "std::lock_guard<std::mutex> held(mutex@);\n"
+                     "y[k] += w[1] + 1;\nfew.at(k) += 1;\n}")
+    p.locals, p.after_region = "std::vector<long> few(3), w(2);", "s->seen[3] += few[0];"
+    p.statements.append("try { both@(s->seen, w.data(), few, s->idx[i]); } catch (...) {}")
+
+
+@twist("lock")
+def address_after_update(p):
+    """An index exists only once the update before it is made."""
+    p.region, p.guard = "combined", "critical"
+    p.helpers.append("static const long zeros@[40000] = {0};\nstatic const long *volatile also@;")
+    p.locals = ("also@ = s->seen;\nconst long *const same = also@;\n"
+                "for (long k = 0; k < s->n; ++k) s->seen[s->idx[k]] = 0;")
+    p.statements.append("const int k = s->idx[i];\n#pragma omp critical\n{ s->seen[k] += 1;\n"
+                        "s->seen[zeros@[(unsigned)same[k] - 1] + 1] += 1; }")

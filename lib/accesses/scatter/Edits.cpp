@@ -14,9 +14,9 @@ namespace {
 std::string toElement(const UpdateEdit &update) {
   if (update.isInAtomicView)
     return "*ie_addressInView";
-  if (update.actualType.empty())
-    return update.isPointer ? "*" : "";
-  return "*(" + update.actualType + " *)" + (update.isPointer ? "" : "&");
+  if (update.isAtomicObject)
+    return update.isPointer ? "*IE_NUMBER_AT" : "*IE_NUMBER_IN";
+  return update.isPointer ? "*" : "";
 }
 
 struct Speller {
@@ -242,10 +242,12 @@ std::string ScatterPart::open(const Executor &executor) const {
   for (const auto &[target, arrays] : speller.extents)
     text += llvm::join(arrays, "");
   for (const auto &[number, target] : llvm::enumerate(targets))
-    text += formatv("IE_TARGET({0}, {1}, {2}, {3});\n",
-                    speller.targetName(number), executor.name("lane"), number,
-                    target.base ? executor.addressInCopy(*target.base)
-                                : "(void *)0");
+    text += formatv(
+        "IE_{4}TARGET({0}, {1}, {2}, {3});\n", speller.targetName(number),
+        executor.name("lane"), number,
+        target.base ? executor.addressInCopy(*target.base) : "(void *)0",
+        target.base && target.base->form == Anchor::Form::Member ? "HIDDEN_"
+                                                                 : "");
   return text;
 }
 

@@ -134,7 +134,12 @@ bool TargetDrafter::addPreview(const ScatterReader::Section &section) {
       section.statements[0]->IgnoreContainers() == updates[0].update.statement)
     return true;
 
-  if (branches(section, updates))
+  // What is thrown, or set, on the way to an address would come too late.
+  if (branches(section, updates) || body.catches() ||
+      llvm::any_of(reader.lockings, [&](const auto &locking) {
+        return locking.first.stmt == section.opener.stmt &&
+               !isPure(*locking.second, frame, effects);
+      }))
     return false;
 
   const bool writesPrivately = llvm::any_of(
@@ -143,8 +148,20 @@ bool TargetDrafter::addPreview(const ScatterReader::Section &section) {
       [](const Access &access) {
         return access.writes && !variableNamedBy(access.object);
       });
+  // The section's own updates may change what it reads after the first.
+  const auto isLateRead = [&](const Stmt &stmt) {
+    return !updates.empty() && llvm::any_of(reads, [&](const auto &read) {
+      return body.accesses[read.first].object == &stmt &&
+             unit.tokens.indexOf(updates[0].update.statement->getEndLoc()) <
+                 read.second.tokens.first;
+    });
+  };
   const auto isKnownAtStart = [&](const Expr &expr, const Frame *where) {
     return where == &frame && !writesPrivately &&
+           !anyIn(expr,
+                  [&](const Stmt &part) {
+                    return &part != &expr && isLateRead(part);
+                  }) &&
            isPure(expr, frame, effects) &&
            llvm::none_of(section.statements, [&](const Stmt *stmt) {
              const Variables changed(*stmt);

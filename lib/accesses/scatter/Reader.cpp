@@ -139,13 +139,18 @@ void ScatterReader::scanLocked(const Stmt &opener,
                 .of(*variable)
                 .escapes());
   };
-  for (const Access &access : llvm::drop_begin(body.accesses, first))
-    if (access.writes && (!body.isPrivate(access.places) ||
-                          llvm::any_of(access.places, isPublished)))
-      addObstacle(access.isWhole && updates.size() == firstUpdate
-                      ? Reason::UnsupportedUpdate
-                      : Reason::LockGuardsMore,
-                  *access.site, access.object, access.frame);
+  for (const Access &access : llvm::drop_begin(body.accesses, first)) {
+    if (!access.writes || (body.isPrivate(access.places) &&
+                           llvm::none_of(access.places, isPublished)))
+      continue;
+    addObstacle(access.isWhole && updates.size() == firstUpdate
+                    ? Reason::UnsupportedUpdate
+                    : Reason::LockGuardsMore,
+                *access.site, access.object, access.frame);
+    // Nothing is known of where a destructor writes.
+    if (isa<DeclStmt>(access.site) && access.global.empty() && !body.nearMiss)
+      body.nearMiss = refusalAt(unit, Reason::ClosedCallee, *access.site);
+  }
 }
 
 std::optional<Refusal> ScatterReader::checkLead(Needs &needs) const {

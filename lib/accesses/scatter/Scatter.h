@@ -30,8 +30,7 @@ struct UpdateEdit {
   };
   std::vector<Term> terms;
   unsigned target;
-  /// The type to see the element as, if its expression has another.
-  std::string actualType;
+  bool isAtomicObject; ///< The element is the number inside.
   /// An inner loop that makes this update to adjacent elements.
   struct Row {
     TokenRange loop, init, condition, counter, bound;

@@ -4,6 +4,8 @@
 #include "analysis/Library.h"
 #include "analysis/Types.h"
 #include "frontend/Walk.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -46,6 +48,23 @@ bool aliasAlike(const Expr &a, const Expr &b, const ASTContext &ast) {
              *second = asSubscript(spelled(b)).first;
   return first && second ? isSameExpression(*first, *second, ast)
                          : isSameExpression(a, b, ast);
+}
+
+bool mayThrow(const Stmt &stmt) {
+  const std::optional<CallParts> call = asCall(stmt);
+  const auto *type = call && call->callee
+                         ? call->callee->getType()->getAs<FunctionProtoType>()
+                         : nullptr;
+  return isa<CXXThrowExpr, CXXDynamicCastExpr, CXXNewExpr>(stmt) ||
+         (call &&
+          !(type && type->hasNoexceptExceptionSpec() && type->isNothrow()));
+}
+
+/// A copy of the loop would expand the words of a type that ie spells.
+bool hasMacroIn(StringRef type, const Unit &unit) {
+  return llvm::any_of(llvm::split(type, ' '), [&](StringRef word) {
+    return unit.ast.Idents.get(word).hadMacroDefinition();
+  });
 }
 
 std::string sumTypeOf(const Update &update, const ASTContext &ast) {
@@ -121,6 +140,16 @@ std::optional<Refusal> TargetDrafter::checkTarget(const GuardedUpdate &guarded,
   if (llvm::any_of(guarded.places,
                    [](const Place &place) { return place.isMisaligned; }))
     return refusalAt(unit, Reason::UnsupportedUpdate, *update.element);
+  // The executor evaluates the operand first, which may be valid only if the
+  // element has not thrown.
+  if (!update.repeated.empty() && anyIn(*update.element, mayThrow) &&
+      llvm::any_of(update.terms,
+                   [&](const Update::Term &term) {
+                     return term.operand &&
+                            !term.operand->isEvaluatable(unit.ast);
+                   }) &&
+      body.catches())
+    return refusalAt(unit, Reason::UnsupportedUpdate, *update.statement);
   if ((guarded.guard == Guard::Reduction || update.isFence) &&
       !construct.teamMeets)
     return refusalAt(unit, Reason::NeedsBarrier, *update.statement);
@@ -178,9 +207,7 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
                      !isExpression,
                      {},
                      0,
-                     update.actualType.isNull()
-                         ? ""
-                         : update.type().getCanonicalType().getAsString(),
+                     !update.actualType.isNull(),
                      update.result ? std::nullopt : rowOf(guarded)};
   edit.isInAtomicView = update.isInAtomicView;
   edit.sumType = sumTypeOf(update, unit.ast);
@@ -197,10 +224,12 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
     const auto operand =
         term.operand ? drafter.tokensIn(frame, term.operand->getSourceRange())
                      : std::nullopt;
-    if (term.operand && !operand)
+    const std::string conversion = conversionOf(update, term, unit.ast);
+    if ((term.operand &&
+         (!operand || isa<InitListExpr>(spelled(*term.operand)))) ||
+        (!conversion.empty() && hasMacroIn(conversion, unit)))
       return refusalAt(unit, Reason::NotEditable, *update.statement);
-    edit.terms.push_back(
-        {term.op, operand, conversionOf(update, term, unit.ast)});
+    edit.terms.push_back({term.op, operand, conversion});
   }
 
   // Updates share a target, and so a window, if they share an array and a kind.
@@ -264,7 +293,7 @@ std::optional<Refusal> TargetDrafter::addUpdate(const GuardedUpdate &guarded) {
   if (!isNew &&
       (known->second.target != edit.target ||
        known->second.isComplex != edit.isComplex ||
-       known->second.actualType != edit.actualType ||
+       known->second.isAtomicObject != edit.isAtomicObject ||
        known->second.isInAtomicView != edit.isInAtomicView ||
        !llvm::equal(known->second.terms, edit.terms,
                     [](const UpdateEdit::Term &a, const UpdateEdit::Term &b) {

@@ -37,7 +37,7 @@ typedef struct ie_target {
   ie_size ie_queueBytes;
   /* Gives memory for one update outside the window, valid until the next call
    * on this lane. */
-  void *(*ie_miss)(struct ie_target *, ie_address, int __kind);
+  void *(*ie_miss)(struct ie_target *, ie_address, int __kind)IE_NOEXCEPT;
   /* The operand of the update that missed, in the element's type. With it, the
    * runtime can make an update at once. */
   ie_u64 ie_operand;
@@ -77,11 +77,22 @@ IE_INLINE void ie_startTarget(ie_target *__local, ie_lane *__lane,
   struct ie_target name[1];                                                    \
   ie_startTarget(name, lane, index, base)
 
+/* The same, where compilers cannot tell that the loop subscripts `base`, and so
+ * would only have more to subtract. */
+IE_INLINE void ie_forgetBase(ie_target *__local) {
+  __local->ie_head.ie_lead -= __local->ie_head.ie_base;
+  __local->ie_head.ie_base = 0;
+}
+#define IE_HIDDEN_TARGET(name, lane, index, base)                              \
+  IE_TARGET(name, lane, index, base);                                          \
+  ie_forgetBase(name)
+
 /* Sources that 0.1 rewrote spell it. */
 #define IE_TARGET_PARAMETER IE_PARAMETER(ie_target)
 
 /* Memory for a row of updates outside the window, or null. */
-IE_API void *ie_holdRow(ie_target *, ie_address, ie_size __bytes, int __kind);
+IE_API_IN_LOOP void *ie_holdRow(ie_target *, ie_address, ie_size __bytes,
+                                int __kind);
 
 /* A kind is an operator plus a type. The three ways to take a minimum differ
  * for NaN: keep the element unless the operand is less, replace it unless it is
@@ -137,7 +148,17 @@ template <class _Tp>
 IE_INLINE auto ie_addressInView(const _Tp &__proxy) -> decltype(+__proxy.ptr) {
   return __proxy.ptr;
 }
+template <template <class> class _Box, class _Tp>
+IE_INLINE _Tp *ie_numberAt(_Box<_Tp> *__atomic) {
+  return reinterpret_cast<_Tp *>(__atomic);
 }
+#ifdef __clang__
+template <class _Tp> IE_INLINE _Tp *ie_numberAt(_Atomic(_Tp) *__atomic) {
+  return reinterpret_cast<_Tp *>(__atomic);
+}
+#endif
+}
+#define IE_NUMBER_AT(...) ie_numberAt(__VA_ARGS__)
 #define IE_WRAPPING(T) typename ie_wrapping<T>::ie_type
 
 #define IE_REAL_PART(z) ie_realPart(z)
@@ -150,9 +171,16 @@ IE_INLINE auto ie_addressInView(const _Tp &__proxy) -> decltype(+__proxy.ptr) {
                  long long: 0ull,                                              \
                  default: (T)0))
 
+#define IE_NUMBER_AT(...)                                                      \
+  ((__typeof__((void)0, *(__VA_ARGS__)) *)(ie_address)(__VA_ARGS__))
+
 #define IE_REAL_PART(z) (__real__(z))
 #define IE_IMAGINARY_PART(z) (__imag__(z))
 #endif
+
+/* The address of the number in an atomic object. IE_NUMBER_AT takes a pointer.
+ */
+#define IE_NUMBER_IN(...) IE_NUMBER_AT(&(__VA_ARGS__))
 
 /* A slot in a bin is not aligned. */
 #define IE_SLOT_TYPE(name, T)                                                  \

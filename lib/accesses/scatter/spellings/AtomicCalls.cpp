@@ -74,7 +74,8 @@ const Expr *atomicRefTarget(const Expr &object) {
   const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
   if (!construction || construction->getNumArgs() != 1 ||
       !isLibraryClass(made->getType(), "std::atomic_ref") ||
-      construction->getConstructor()->isCopyConstructor())
+      construction->getConstructor()->isCopyConstructor() ||
+      isUserConversion(*construction->getArg(0)))
     return nullptr;
   return construction->getArg(0);
 }

@@ -6,7 +6,6 @@
 #include "frontend/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
@@ -77,8 +76,7 @@ size_t takeLock(ScatterReader &reader, ArrayRef<const Stmt *> statements,
   // A jump or a caught exception would leave the lock set.
   if (held.size() + 1 == statements.size() ||
       llvm::any_of(held, [](const Stmt *stmt) { return jumpsOut(*stmt); }) ||
-      holds<CXXTryStmt>(reader.body.loop.body()) ||
-      holds<CXXTryStmt>(reader.body.codeOf(frame)))
+      reader.body.catches())
     return 0;
   reader.body.scan(*lock, frame);
   reader.scanLocked(*statements[0], held, frame);
