@@ -31,7 +31,7 @@ void Driver::enter(double seconds, double saved) {
 void Driver::countOuterLoop() {
   const OuterCount count = outerCountOf(request.loop->ie_funcID);
   if (count.entry != outer.entry) {
-    outlivesOuter |= executionsInOuter > 1 && outer.entry;
+    outlivesOuter |= outer.entry != 0;
     executionsInOuter = 0;
   }
   outer = count;

@@ -67,8 +67,9 @@ bool isTooFarBehind(int execution) {
 }
 
 /// Gives the time taken, over the original's. With `promise`, an outer loop claims
-/// that it may run so often.
-double run(bool gathers, int patterns, int executions, long promise) {
+/// that it may run so often, and with `restarts` it does so for each execution.
+double run(bool gathers, int patterns, int executions, long promise,
+           bool restarts = false) {
   constexpr int trips = 8000, size = 600000;
   std::vector<std::vector<int>> indices(patterns, std::vector<int>(trips));
   for (std::vector<int> &index : indices)
@@ -77,6 +78,9 @@ double run(bool gathers, int patterns, int executions, long promise) {
   std::vector<long> array(size, 1), out(trips);
   IE_HAS_COUNT(count, gathers ? 4 : 1, promise, 0);
   for (int execution = 0; execution < executions; ++execution) {
+    if (restarts) {
+      IE_HAS_COUNT(again, gathers ? 4 : 1, promise, 0);
+    }
     const Loop loop = {indices[execution % patterns].data(), trips, 1,
                        Shape::Combined, visit};
     gathers ? loop.gather(out.data(), array.data())
@@ -170,5 +174,7 @@ int main(int count, char **words) {
   // A gather that is promised few executions does not start a plan.
   failures +=
       !holds(1002, [] { return std::abs(run(true, 1, 7, 7) - 1) < 1e-3; });
+  // A count of one, told again and again, is no end of the loop's life.
+  failures += !holds(1004, [] { return run(true, 1, 30, 1, true) < 0.6; });
   return failures != 0;
 }
