@@ -83,7 +83,7 @@ static void scatters() {
 #pragma omp parallel for
   for (int i = 0; i < N; ++i)
     add(through[i], 3);
-  // ie: synchronises
+  // ie: scatter
 #pragma omp parallel for
   for (int i = 0; i < N; ++i) {
     const std::lock_guard<std::mutex> guard(mutex);

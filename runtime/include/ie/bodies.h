@@ -105,7 +105,7 @@ IE_INLINE void ie_assumeNothingHanded() {
 }
 IE_INLINE void *const *ie_takeHandles() {
   void *const *const __handles = ie_handed + 1;
-  *const_cast<void **>(ie_handed) = 0;
+  *(void **)ie_handed = 0;
   ie_handed = 0;
   return __handles;
 }

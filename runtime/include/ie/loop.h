@@ -26,7 +26,11 @@
 #else
 #define IE_NOEXCEPT
 #endif
+#ifdef __clang__ /* It would make the attribute a part of the type. */
+#define IE_API_IN_LOOP IE_API
+#else
 #define IE_API_IN_LOOP IE_API __attribute__((__nothrow__))
+#endif
 
 typedef __SIZE_TYPE__ ie_size;
 typedef __UINTPTR_TYPE__ ie_address;

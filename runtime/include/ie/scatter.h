@@ -150,11 +150,11 @@ IE_INLINE auto ie_addressInView(const _Tp &__proxy) -> decltype(+__proxy.ptr) {
 }
 template <template <class> class _Box, class _Tp>
 IE_INLINE _Tp *ie_numberAt(_Box<_Tp> *__atomic) {
-  return reinterpret_cast<_Tp *>(__atomic);
+  return (_Tp *)__atomic;
 }
 #ifdef __clang__
 template <class _Tp> IE_INLINE _Tp *ie_numberAt(_Atomic(_Tp) *__atomic) {
-  return reinterpret_cast<_Tp *>(__atomic);
+  return (_Tp *)__atomic;
 }
 #endif
 }

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 KEYWORDS = """auto bool case char class const constexpr decltype defined do double else enum extern
-    false float for friend if inline int long operator return short signed sizeof static
+    false float for friend if inline int long noexcept operator return short signed sizeof static
     static_assert static_cast struct switch template true typedef typename union unsigned void
     volatile while omp""".split()
 
