@@ -17,16 +17,21 @@ sites = json.load(open(sys.argv[1]))["sites"]
 print(*(site[sys.argv[2]] for site in sites if site.get("remote")))' "$1" "$2"
 }
 
-# ./wrapped gives the checksum of ./plain, with at most one in $1 of its packets.
-saves_packets() {
-  local factor=$1 library=$2
-  shift 2
+# ./wrapped gives the checksum of ./plain, with at most one in $2 of its $1,
+# summed over the lines that start with that word.
+saves() {
+  local word=$1 factor=$2 library=$3
+  shift 3
   "$launcher" "$library" tcp 2 ./plain "$@" >plain.txt
   IE_STATS=stats.%r.json "$launcher" "$library" tcp 2 ./wrapped "$@" >wrapped.txt
-  paste plain.txt wrapped.txt | tee /dev/stderr | awk -v factor="$factor" '
-    $1 == "checksum" { agrees = ($2 - $4) ^ 2 <= 1e-18 * $2 ^ 2 }
-    $1 == "packets" { saves = $4 > 0 && $4 * factor <= $2 }
-    END { exit !(agrees && saves) }'
+  paste plain.txt wrapped.txt >&2
+  awk -v word="$word" -v factor="$factor" '
+    { value[FILENAME == "wrapped.txt", $1] += $2 }
+    END {
+      sum = value[0, "checksum"]
+      exit !(sum && (sum - value[1, "checksum"]) ^ 2 <= 1e-18 * sum ^ 2 &&
+             value[1, word] > 0 && value[1, word] * factor <= value[0, word])
+    }' plain.txt wrapped.txt
 }
 
 # Builds ./plain and ./wrapped.
