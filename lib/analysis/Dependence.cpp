@@ -222,12 +222,12 @@ Dependence DependenceFinder::ofVariable(const VarDecl &variable,
   result.changesArray |= uses.values.size() > 1 &&
                          holdingOf(variable.getType()) != Holding::Itself;
   // Something that we do not follow fills it, as in `locate(p, &cell)`.
-  result.isLoaded |= uses.isDeclared && uses.isLent() && !result.varies() &&
-                     variable.getType()->isIntegerType() &&
-                     !variable.getType().isConstQualified();
-  result.isLoaded |= uses.isDeclared &&
-                     (uses.escapes() || variable.isExceptionVariable()) &&
-                     uses.values.empty();
+  const bool isFilled = uses.values.empty()
+                            ? uses.escapes() || variable.isExceptionVariable()
+                            : uses.isLent() && !result.varies() &&
+                                  variable.getType()->isIntegerType() &&
+                                  !variable.getType().isConstQualified();
+  result.isLoaded |= uses.isDeclared && isFilled;
   return entry->second = result;
 }
 

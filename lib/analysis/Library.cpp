@@ -60,15 +60,6 @@ std::string nameOf(const NamedDecl &decl) {
   return name;
 }
 
-QualType typeArgument(QualType type, unsigned position) {
-  const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      type.getNonReferenceType()->getAsCXXRecordDecl());
-  if (!instance || instance->getTemplateArgs().size() <= position ||
-      instance->getTemplateArgs()[position].getKind() != TemplateArgument::Type)
-    return {};
-  return instance->getTemplateArgs()[position].getAsType();
-}
-
 const Class *classOf(QualType type) {
   const CXXRecordDecl *record =
       type.getNonReferenceType()->getAsCXXRecordDecl();
@@ -175,6 +166,15 @@ const FunctionDecl *usersDefinitionOf(const FunctionDecl *function) {
                  !isLibrary(*definition)
              ? definition
              : nullptr;
+}
+
+QualType typeArgument(QualType type, unsigned position) {
+  const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      type.getNonReferenceType()->getAsCXXRecordDecl());
+  if (!instance || instance->getTemplateArgs().size() <= position ||
+      instance->getTemplateArgs()[position].getKind() != TemplateArgument::Type)
+    return {};
+  return instance->getTemplateArgs()[position].getAsType();
 }
 
 bool isLibraryClass(QualType type, StringRef name) {

@@ -15,6 +15,9 @@ bool isLibrary(const clang::Decl &decl);
 const clang::FunctionDecl *
 usersDefinitionOf(const clang::FunctionDecl *function);
 
+/// That argument of a class template's instance; null if it is no type.
+clang::QualType typeArgument(clang::QualType type, unsigned position);
+
 /// True for the library class of that qualified name, or an instance of it.
 bool isLibraryClass(clang::QualType type, llvm::StringRef name);
 

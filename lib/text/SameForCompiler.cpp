@@ -200,6 +200,8 @@ checkSameForCompiler(const Unit &unit, const Stmt &loop,
   if (isa<OMPExecutableDirective>(loop))
     search.inFirstUse(function);
   for (const FunctionDecl *callee : callees) {
+    if (search.found)
+      break;
     if (!callee->getBody() || isLibrary(*callee))
       continue;
     search.inCode(*callee->getBody());

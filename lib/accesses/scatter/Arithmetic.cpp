@@ -1,7 +1,7 @@
 // Whether partial results in an element's type add up to the original's.
 
 #include "accesses/scatter/Scatter.h"
-#include "clang/AST/DeclTemplate.h"
+#include "analysis/Library.h"
 
 using namespace clang;
 
@@ -11,9 +11,7 @@ namespace {
 QualType partOf(QualType complex) {
   if (const auto *builtin = complex->getAs<ComplexType>())
     return builtin->getElementType();
-  return cast<ClassTemplateSpecializationDecl>(complex->getAsCXXRecordDecl())
-      ->getTemplateArgs()[0]
-      .getAsType();
+  return typeArgument(complex, 0);
 }
 
 bool isReal(QualType type) {

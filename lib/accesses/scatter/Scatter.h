@@ -172,6 +172,9 @@ using Spelling = size_t(ScatterReader &, llvm::ArrayRef<const clang::Stmt *>,
 std::optional<Update>
 matchAtomicCall(const clang::Stmt &statement, const clang::ASTContext &ast,
                 const clang::VarDecl *reference = nullptr);
+/// The `x` of a construction `C(x)` that is no copy, and converts `x` by no
+/// code of the user's; or else null.
+const clang::Expr *soleArgumentOf(const clang::Expr &made);
 /// The `x` of `std::atomic_ref<T>(x)`.
 const clang::Expr *atomicRefTarget(const clang::Expr &object);
 /// The `T` of `std::atomic<T>` or `_Atomic T`, if that is a number; or else

@@ -215,7 +215,7 @@ private:
                             variable && variable->getInit())
                           forEachDescendant(*variable->getInit(), countUses);
                       });
-    for (const FunctionDecl *caller : definedFunctions(effects.unit.ast)) {
+    for (const FunctionDecl *caller : effects.unit.functions()) {
       if (caller->isDependentContext())
         continue;
       forEachDescendant(*caller->getBody(), [&](const Stmt &stmt) {

@@ -4,7 +4,6 @@
 #include "accesses/scatter/Scatter.h"
 #include "analysis/Kokkos.h"
 #include "analysis/Library.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -51,9 +50,7 @@ QualType numberInAtomic(QualType type) {
   if (const auto *atomic = type->getAs<AtomicType>())
     number = atomic->getValueType();
   else if (isLibraryClass(type, "std::atomic"))
-    number = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())
-                 ->getTemplateArgs()[0]
-                 .getAsType();
+    number = typeArgument(type, 0);
   const bool isNumber =
       !number.isNull() && number->isBuiltinType() && number->isArithmeticType();
   return isNumber && !type.isVolatileQualified() ? number : QualType();
@@ -69,15 +66,21 @@ const Expr *writtenObjectOf(const CallParts &call) {
              : object;
 }
 
-const Expr *atomicRefTarget(const Expr &object) {
-  const Expr *made = bare(object).IgnoreParenCasts();
-  const auto *construction = dyn_cast<CXXConstructExpr>(&bare(*made));
+const Expr *soleArgumentOf(const Expr &made) {
+  const auto *construction =
+      dyn_cast<CXXConstructExpr>(&bare(*bare(made).IgnoreParenCasts()));
   if (!construction || construction->getNumArgs() != 1 ||
-      !isLibraryClass(made->getType(), "std::atomic_ref") ||
       construction->getConstructor()->isCopyConstructor() ||
       isUserConversion(*construction->getArg(0)))
     return nullptr;
   return construction->getArg(0);
+}
+
+const Expr *atomicRefTarget(const Expr &object) {
+  return isLibraryClass(bare(object).IgnoreParenCasts()->getType(),
+                        "std::atomic_ref")
+             ? soleArgumentOf(object)
+             : nullptr;
 }
 
 std::optional<Update> matchAtomicCall(const Stmt &statement,

@@ -52,13 +52,8 @@ const Expr *guardedMutex(const Stmt &stmt) {
             return isLibraryClass(guard->getType(), name);
           }))
     return nullptr;
-  const auto *made = dyn_cast<CXXConstructExpr>(
-      &bare(*bare(*guard->getInit()).IgnoreParenCasts()));
-  return made && made->getNumArgs() == 1 &&
-                 isMutex(made->getArg(0)->getType()) &&
-                 !isUserConversion(*made->getArg(0))
-             ? made->getArg(0)
-             : nullptr;
+  const Expr *mutex = soleArgumentOf(*guard->getInit());
+  return mutex && isMutex(mutex->getType()) ? mutex : nullptr;
 }
 
 } // namespace
